@@ -1,0 +1,1 @@
+"""ludi: Roman chariot races by email."""

@@ -1,0 +1,56 @@
+"""Who races whom. A round is known by `to_follow`, the number of rounds that come after it."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import ceil
+from typing import TypeVar
+
+from bot.rules.dice import Dice, shuffled
+
+T = TypeVar("T")
+
+RACE_SIZE = 4
+QUALIFIERS = 2
+SMALLEST_FIELD = 2
+LARGEST_FIELD = 64
+LAST_ROUNDS = ("final", "semi", "quarter")
+
+
+def round_name(number: int, to_follow: int) -> str:
+    return LAST_ROUNDS[to_follow] if to_follow < len(LAST_ROUNDS) else f"round-{number}"
+
+
+def capacity(rounds: int, largest_race: int) -> int:
+    return min(LARGEST_FIELD, largest_race << (rounds - 1))
+
+
+def is_skipped(field: int, to_follow: int) -> bool:
+    return to_follow > 0 and field <= RACE_SIZE << (to_follow - 1)
+
+
+def race_count(field: int, to_follow: int) -> int:
+    return min(1 << to_follow, ceil(field / RACE_SIZE))
+
+
+def in_race_order(field: Sequence[T], to_follow: int) -> list[list[T]]:
+    """Cut the qualifiers into races as they stand, the larger races first."""
+    count = race_count(len(field), to_follow)
+    ends = accumulate((len(field[i::count]) for i in range(count)), initial=0)
+    return [list(field[start:end]) for start, end in pairwise(ends)]
+
+
+def draw(factiones: Sequence[str], to_follow: int, dice: Dice, *, by_lot: bool) -> list[list[int]]:
+    """The races in lane order, as indices into the field, of which `factiones` gives the colours."""
+    field = range(len(factiones))
+    if by_lot:
+        # Dealing one colour after another round the races spreads each as evenly as it can be.
+        deck = [
+            index
+            for colour in shuffled(sorted(set(factiones)), dice)
+            for index in shuffled([index for index in field if factiones[index] == colour], dice)
+        ]
+        count = race_count(len(field), to_follow)
+        races = [deck[i::count] for i in range(count)]
+    else:
+        races = in_race_order(field, to_follow)
+    return [shuffled(race, dice) for race in races]

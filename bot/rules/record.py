@@ -1,0 +1,79 @@
+"""The public record of a round, exactly as it is stored and published. It holds no secret."""
+
+from typing import Any, TypedDict
+
+
+class Chariot(TypedDict):
+    number: int  # the player's number on the general list
+    player: str
+    driver: str
+    chariot: str
+    factio: str
+
+
+class Terms(TypedDict):
+    """The rule settings that the games are played under."""
+
+    dirty_actions: bool
+    uncover_percent: int
+    rerun_final: bool
+    points: dict[str, list[int]]
+
+
+class Heading(TypedDict):
+    """Everything about a round that is settled at its start."""
+
+    games: str
+    rulebook: str
+    round: str
+    to_follow: int
+    terms: Terms
+    by_lot: bool  # the first round raced is drawn by lot; in later ones qualifiers keep their order
+    field: list[Chariot]
+
+
+class AttemptRecord(TypedDict):
+    ticket: str
+    action: str
+    roll: int
+    cover_roll: int | None  # made only for a failed attempt, where not every one is uncovered
+    victim: str
+    verdict: str
+    culprit: str | None  # of an uncovered attempt only
+
+
+class Lane(Chariot):
+    lane: int
+    fate: str | None
+    setup: dict[str, int] | None  # None for a chariot that did not start
+
+
+class Running(TypedDict):
+    """One running of a race. Only a final that nobody finishes can have several."""
+
+    rolls: list[list[int]]  # [sides, value]
+    events: list[dict[str, Any]]  # the rulebook's events, each with its class under "kind"
+
+
+class Result(TypedDict):
+    player: str
+    lane: int
+    place: int | None
+    outcome: str  # finished, accident, murdered or disqualified
+    advances: bool
+    points: int
+
+
+class RaceRecord(TypedDict):
+    number: int
+    lanes: list[Lane]
+    runnings: list[Running]
+    results: list[Result]  # the finishers in order, then the others by lane
+
+
+class Record(Heading):
+    seed: str
+    seed_hash: str
+    draw_rolls: list[list[int]]
+    attempts: list[AttemptRecord]
+    races: list[RaceRecord]

@@ -1,0 +1,125 @@
+"""One whole round, from its seed to its public record."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from bot.rules import bracket, dirty
+from bot.rules.dice import SeededDice, seed_hash
+from bot.rules.dirty import Attempt, Fate, Verdict
+from bot.rules.record import AttemptRecord, Chariot, Heading, Lane, RaceRecord, Record, Result, Running
+from bot.rules.rulebook import Setup, Starter
+from bot.rules.shelf import RULEBOOKS
+
+MOST_RUNNINGS = 100
+
+
+def line_up(heading: Heading, seed: bytes) -> list[list[Chariot]]:
+    return _draw(heading, SeededDice(seed, "draw"))
+
+
+def play(heading: Heading, seed: bytes, setups: Mapping[str, Setup], attempts: Sequence[Attempt]) -> Record:
+    draw_dice = SeededDice(seed, "draw")
+    races = _draw(heading, draw_dice)
+    # Ticket order says nothing of who ordered what, or when.
+    attempts = sorted(attempts, key=lambda attempt: attempt.ticket)
+    tried = [_try(attempt, seed, heading["terms"]["uncover_percent"]) for attempt in attempts]
+    fates = dirty.fates(zip(attempts, (Verdict(each["verdict"]) for each in tried), strict=True))
+    return {
+        **heading,
+        "seed": seed.hex(),
+        "seed_hash": seed_hash(seed),
+        "draw_rolls": draw_dice.rolls,
+        "attempts": tried,
+        "races": [
+            _run(heading, seed, number, _lanes(race, setups, fates)) for number, race in enumerate(races, 1)
+        ],
+    }
+
+
+def qualifiers(record: Record) -> list[Lane]:
+    return [
+        race["lanes"][result["lane"] - 1]
+        for race in record["races"]
+        for result in race["results"]
+        if result["advances"]
+    ]
+
+
+def winner(record: Record) -> Lane | None:
+    if record["to_follow"]:
+        return None
+    final = record["races"][0]
+    first = final["results"][0]
+    return final["lanes"][first["lane"] - 1] if first["place"] else None
+
+
+def _draw(heading: Heading, dice: SeededDice) -> list[list[Chariot]]:
+    field = heading["field"]
+    colours = [chariot["factio"] for chariot in field]
+    races = bracket.draw(colours, heading["to_follow"], dice, by_lot=heading["by_lot"])
+    return [[field[index] for index in race] for race in races]
+
+
+def _try(attempt: Attempt, seed: bytes, uncover_percent: int) -> AttemptRecord:
+    dice = SeededDice(seed, f"attempt/{attempt.ticket}")
+    verdict = dirty.judge(attempt.action, uncover_percent, dice)
+    roll, *cover = (value for _, value in dice.rolls)
+    return {
+        "ticket": attempt.ticket,
+        "action": attempt.action.value,
+        "roll": roll,
+        "cover_roll": cover[0] if cover else None,
+        "victim": attempt.victim,
+        "verdict": verdict.value,
+        "culprit": attempt.attacker if verdict is Verdict.UNCOVERED else None,
+    }
+
+
+def _lanes(race: Sequence[Chariot], setups: Mapping[str, Setup], fates: Mapping[str, Fate]) -> list[Lane]:
+    lanes: list[Lane] = []
+    for lane, chariot in enumerate(race, 1):
+        fate = fates.get(chariot["player"])
+        setup = dict(setups[chariot["player"]]) if fate in (None, Fate.SABOTAGED) else None
+        lanes.append({**chariot, "lane": lane, "fate": fate.value if fate else None, "setup": setup})
+    return lanes
+
+
+def _run(heading: Heading, seed: bytes, number: int, lanes: list[Lane]) -> RaceRecord:
+    dice = SeededDice(seed, f"race/{number}")
+    may_rerun = heading["to_follow"] == 0 and heading["terms"]["rerun_final"]
+    runnings: list[Running] = []
+    for running in range(MOST_RUNNINGS if may_rerun else 1):
+        # A sawn axle breaks once: a final that is run again starts with mended chariots.
+        starters = [
+            Starter(lane["lane"], lane["setup"], sabotaged=lane["fate"] == Fate.SABOTAGED and not running)
+            for lane in lanes
+            if lane["setup"] is not None
+        ]
+        rolled = len(dice.rolls)
+        race = RULEBOOKS[heading["rulebook"]].race(starters, dice)
+        events = [{"kind": type(event).__name__, **asdict(event)} for event in race.events]
+        runnings.append({"rolls": dice.rolls[rolled:], "events": events})
+        if race.order or not starters:
+            break
+    results = _results(heading, lanes, race.order)
+    return {"number": number, "lanes": lanes, "runnings": runnings, "results": results}
+
+
+def _results(heading: Heading, lanes: Sequence[Lane], order: Sequence[int]) -> list[Result]:
+    points = dict(enumerate(heading["terms"]["points"].get(heading["round"], ()), 1))
+    places = {lane: place for place, lane in enumerate(order, 1)}
+    results: list[Result] = []
+    for lane in sorted(lanes, key=lambda lane: places.get(lane["lane"], len(lanes) + 1)):
+        place = places.get(lane["lane"])
+        mishap = str(lane["fate"]) if lane["setup"] is None else "accident"
+        results.append(
+            {
+                "player": lane["player"],
+                "lane": lane["lane"],
+                "place": place,
+                "outcome": "finished" if place else mishap,
+                "advances": heading["to_follow"] > 0 and place is not None and place <= bracket.QUALIFIERS,
+                "points": points.get(place or 0, 0),
+            }
+        )
+    return results

@@ -1,0 +1,95 @@
+"""What every rulebook supplies, so that no other code has to know which one is in use."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from bot.rules.dice import Dice
+
+Entry = Mapping[str, str | int]
+Setup = Mapping[str, int]
+"""The numbers that a chariot races with. They are secret until it has raced with them."""
+
+
+class Kind(StrEnum):
+    NAME = "name"
+    FACTIO = "factio"
+    TACTICS = "tactics"
+    RATING = "rating"
+
+
+@dataclass(frozen=True)
+class Field:
+    """One line of the entry form. Tactics and ratings run from 1 to `highest`."""
+
+    name: str
+    kind: Kind
+    highest: int = 0
+    # Names the field that this one replaces in the final. Such a field is optional, and is the
+    # only sort that may still change after the first start.
+    in_final_for: str | None = None
+
+
+PLAYER = Field("player", Kind.NAME)
+DRIVER = Field("driver", Kind.NAME)
+CHARIOT = Field("chariot", Kind.NAME)
+FACTIO = Field("factio", Kind.FACTIO)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something for the writer to mend. A template puts the code into words."""
+
+    code: str
+    field: str | None = None
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Starter:
+    lane: int
+    setup: Setup
+    sabotaged: bool = False
+
+
+@dataclass(frozen=True)
+class Race:
+    """`order` holds the lanes of the finishers; every other starter was wrecked.
+
+    `events` are the rulebook's own frozen dataclasses. All of them are published.
+    """
+
+    order: Sequence[int]
+    events: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    name: str
+    form: tuple[Field, ...]
+    factiones: tuple[str, ...]
+    laps: int
+    points: Mapping[str, Sequence[int]]
+    race: Callable[[Sequence[Starter], Dice], Race]
+    # The rulebook's tables, from which its help and its rules page are written.
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    largest_race: int = 4
+    dirty_actions: bool = False
+    # What is wrong with fields that are each fine alone.
+    check: Callable[[Entry], Sequence[Problem]] = lambda entry: ()
+    # What follows from a complete entry, for its confirmation.
+    figures: Callable[[Setup], Mapping[str, int]] = lambda setup: {}
+
+    def missing(self, entry: Entry) -> list[str]:
+        return [line.name for line in self.form if line.name not in entry and not line.in_final_for]
+
+    def complete(self, entry: Entry) -> bool:
+        return not self.missing(entry) and not self.check(entry)
+
+    def setup(self, entry: Entry, *, final: bool) -> dict[str, int]:
+        numbers: dict[str, int] = {}
+        for line in self.form:
+            if line.highest and line.name in entry and (final or not line.in_final_for):
+                numbers[line.in_final_for or line.name] = int(entry[line.name])
+        return numbers
