@@ -1,0 +1,19 @@
+"""From the bytes of a mail to what its writer wants."""
+
+from bot.reading.problems import Code
+from bot.reading.reader import LARGEST_MAIL, read_envelope, read_mail, read_text
+from bot.reading.reading import Dirty, Envelope, Kind, Machine, Order, Reading
+
+__all__ = [
+    "LARGEST_MAIL",
+    "Code",
+    "Dirty",
+    "Envelope",
+    "Kind",
+    "Machine",
+    "Order",
+    "Reading",
+    "read_envelope",
+    "read_mail",
+    "read_text",
+]

@@ -1,0 +1,56 @@
+"""Everything that the reader can ask a writer to mend."""
+
+from enum import StrEnum
+
+from bot.rules.rulebook import Problem
+
+_LONGEST_DETAIL = 80
+
+
+class Code(StrEnum):
+    """`field` is None and `detail` is empty unless a comment says otherwise."""
+
+    # The mail could not be read at all, so it holds no order.
+    TOO_LARGE = "too_large"  # detail: the limit, in megabytes
+    HEADER_TOO_LARGE = "header_too_large"  # detail: the limit, in kilobytes
+    TOO_MANY_PARTS = "too_many_parts"  # detail: the limit
+    NESTED_TOO_DEEP = "nested_too_deep"  # detail: the limit, in levels of MIME or of HTML
+    TEXT_TOO_LONG = "text_too_long"  # detail: the limit, in characters
+    UNKNOWN_CHARSET = "unknown_charset"  # detail: the charset that the mail declares
+    WRONG_CHARSET = "wrong_charset"  # detail: the charset that the bytes do not fit
+    BROKEN_MAIL = "broken_mail"  # its MIME structure or its HTML is damaged
+    NO_TEXT = "no_text"  # only pictures, attachments or encrypted matter; detail: the first one's MIME type
+
+    # One field is left out, and the rest is kept. `field` is its name in the form.
+    NAME_TOO_LONG = "name_too_long"  # field; detail: the limit, in characters
+    NAME_HAS_CONTROLS = "name_has_controls"  # field
+    NAME_IS_ADDRESS = "name_is_address"  # field
+    NAME_IS_EMPTY = "name_is_empty"  # field
+    OUT_OF_RANGE = "out_of_range"  # field (tactics or a rating); detail: the number as typed
+    TACTICS_DISAGREE = "tactics_disagree"  # field; detail: the value as typed, which names two tactics
+    TWO_FACTIONES = "two_factiones"  # field; detail: the value as typed
+    FACTIO_NOT_RACING = "factio_not_racing"  # field (None in a dirty action); detail: the factio, as "gold"
+    GIVEN_TWICE = "given_twice"  # field; detail: the different values, joined by " / "
+    UNCLEAR_VALUE = "unclear_value"  # field (of any kind); detail: the value or the sentence as typed
+
+    # Part of an entry, but of no known field.
+    UNCLEAR_LINE = "unclear_line"  # detail: the line or lines as typed, joined by " / "
+
+    # The dirty action or the withdrawal is left out.
+    DIRTY_NEEDS_FACTIO = "dirty_needs_factio"  # no colour, or several; detail: "sabotage" or "assassination"
+    TWO_DIRTY_ACTIONS = "two_dirty_actions"  # they differ in action, colour or round
+    UNCLEAR_DIRTY = "unclear_dirty"  # perhaps a dirty action, or its cancelling; detail: the sentence
+    UNCLEAR_WITHDRAWAL = "unclear_withdrawal"  # perhaps a withdrawal; detail: the sentence
+    WITHDRAWAL_WITH_ORDER = "withdrawal_with_order"  # beside an entry or a dirty action; neither is taken
+
+
+def problem(code: Code, field: str | None = None, detail: object = "") -> Problem:
+    """The detail goes back to the writer in a mail, so it is made one short, printable line."""
+    line = "".join(c for c in " ".join(str(detail)[: 10 * _LONGEST_DETAIL].split()) if c.isprintable())
+    return Problem(code.value, field, line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…")
+
+
+class Unreadable(Exception):
+    def __init__(self, code: Code, detail: object = "") -> None:
+        super().__init__(code)
+        self.problem = problem(code, None, detail)
