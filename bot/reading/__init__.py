@@ -1,7 +1,8 @@
 """From the bytes of a mail to what its writer wants."""
 
+from bot.reading.limits import LARGEST_MAIL
 from bot.reading.problems import Code
-from bot.reading.reader import LARGEST_MAIL, read_envelope, read_mail, read_text
+from bot.reading.reader import read_envelope, read_mail, read_text
 from bot.reading.reading import Dirty, Envelope, Kind, Machine, Order, Reading
 
 __all__ = [

@@ -1,61 +1,83 @@
-"""Reads labelled, numbered and bare lines."""
+"""The stages of reading, in their order."""
 
-import email
-import email.policy
-import re
+from collections.abc import Sequence
 from dataclasses import replace
-from email.utils import parseaddr
 
-from bot.reading.problems import Code, problem
-from bot.reading.reading import Dirty, Envelope, Kind, Machine, Order, Reading
-from bot.rules.dirty import Action
+from bot.reading import parts, subjects
+from bot.reading.courtesy import answer_of, says_nothing
+from bot.reading.headers import display_name, envelope_of, split_header
+from bot.reading.layout import read_lines
+from bot.reading.limits import LARGEST_MAIL, LONGEST_TEXT
+from bot.reading.machines import failed_for_good
+from bot.reading.notes import Notes
+from bot.reading.problems import Code, Unreadable, problem
+from bot.reading.reading import Envelope, Kind, Machine, Reading
+from bot.reading.terms import Terms, has
+from bot.reading.typed import lines_of, text_of_lines
+from bot.reading.weighing import weigh
+from bot.reading.words import words_of
 from bot.rules.rulebook import Rulebook
 
-LARGEST_MAIL = 35_000_000
+_TALK = ("question", "doubt", "past", "denial", "retract", "action", "withdraw")
 
 
 def read_envelope(raw: bytes) -> Envelope:
-    mail = email.message_from_bytes(raw, policy=email.policy.default)
-    return Envelope(
-        sender=parseaddr(mail.get("from", ""))[1].lower(),
-        subject=str(mail.get("subject", "")),
-        message_id=str(mail.get("message-id", "")),
-        in_reply_to=str(mail.get("in-reply-to", "")),
-        references=tuple(mail.get("references", "").split()),
-        machine=Machine.OTHER if mail.get("auto-submitted", "no") != "no" else None,
-    )
-
-
-def read_mail(raw: bytes, rulebook: Rulebook, subject: str = "Maximi Ludi Circensis") -> Reading:
-    envelope = read_envelope(raw)
-    body = email.message_from_bytes(raw, policy=email.policy.default).get_body(("plain",))
-    reading = read_text(body.get_content() if body else "", rulebook)
-    kind = Kind.AUTOMATIC if envelope.machine else reading.kind
-    return replace(
-        reading, envelope=envelope, kind=kind, our_subject=subject.lower() in envelope.subject.lower()
-    )
+    return envelope_of(split_header(raw)[0])
 
 
 def read_text(text: str, rulebook: Rulebook) -> Reading:
-    typed = "\n".join(line for line in text.splitlines() if not line.startswith(">")).strip()
-    said = {k.lower().replace(" ", "_"): v.strip() for k, v in re.findall(r"(?m)^(\w+ ?\w*): *(\S.*)", typed)}
-    bare = [re.sub(r"^\d[.)] ", "", line) for line in typed.splitlines() if line]
-    if not said and len(bare) == len(rulebook.form):
-        said = {line.name: value for line, value in zip(rulebook.form, bare, strict=True)}
-    fields: dict[str, str | int] = {}
-    problems = []
-    for line in rulebook.form:
-        value = said.get(line.name) or (said.get("name") if line.name == "player" else None)
-        if value and line.highest and value not in map(str, range(1, line.highest + 1)):
-            problems.append(problem(Code.OUT_OF_RANGE, line.name, value))
-        elif value:
-            fields[line.name] = (
-                int(value) if line.highest else value.lower() if line.name == "factio" else value
-            )
-    dirty = next((Dirty(action, said[action].lower()) for action in Action if action in said), None)
-    word = typed.lower().strip(".!")
-    order = Order(fields, dirty=dirty, withdraw=word == "i withdraw")
-    kinds = {"i withdraw": Kind.WITHDRAW, "status": Kind.STATUS, "help": Kind.HELP}
-    kind = Kind.ENTRY if fields or problems else Kind.DIRTY if dirty else kinds.get(word, Kind.UNKNOWN)
-    answer = {"yes": True, "no": False}.get(word)
-    return Reading(Envelope(), kind, order, tuple(problems), answer, text=typed, whole_text=text)
+    if len(text) > LONGEST_TEXT:
+        return Reading(Envelope(), Kind.UNKNOWN, problems=(problem(Code.TEXT_TOO_LONG, None, LONGEST_TEXT),))
+    return _read_body(text.replace("\r\n", "\n").replace("\r", "\n"), rulebook)[0]
+
+
+def read_mail(raw: bytes, rulebook: Rulebook, subject: str = "Maximi Ludi Circensis") -> Reading:
+    header, _ = split_header(raw)
+    envelope = envelope_of(header)
+    try:
+        if len(raw) > LARGEST_MAIL:
+            raise Unreadable(Code.TOO_LARGE, LARGEST_MAIL // 1_000_000)
+        mail = parts.parse(raw)
+        if envelope.machine in (Machine.BOUNCE, Machine.OTHER):
+            reading = Reading(envelope, Kind.AUTOMATIC, whole_text=parts.report_of(mail))
+        else:
+            reading = _read_persons(mail, envelope, display_name(header), rulebook, subject)
+    except Unreadable as cause:
+        reading = Reading(envelope, Kind.UNKNOWN, problems=(cause.problem,))
+    if envelope.machine is Machine.BOUNCE:
+        machine = Machine.BOUNCE if failed_for_good(reading.whole_text) else Machine.OTHER
+        envelope = replace(envelope, machine=machine)
+        reading = replace(reading, whole_text=f"{reading.whole_text}\n{parts.message_ids(raw)}")
+    if envelope.machine:
+        reading = replace(reading, kind=Kind.AUTOMATIC, answer=None, problems=())
+    return replace(reading, envelope=envelope, our_subject=subjects.is_ours(envelope.subject, subject))
+
+
+def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rulebook, ours: str) -> Reading:
+    text = parts.text_of(mail)
+    body, lines = _read_body(text, rulebook, (envelope.sender, name))
+    if body.kind is not Kind.UNKNOWN or body.problems:
+        return body
+    prefixes = subjects.prefixes(envelope.subject)
+    # A reply's subject may be left from an earlier order.
+    if not prefixes or (prefixes == {"reply"} and says_nothing(lines)):
+        subject = read_text(subjects.remainder(envelope.subject, ours), rulebook)
+        # Above a question or a complaint, "Sabotage the reds" is only the topic.
+        ordered = (subject.order or subject.kind is Kind.DIRTY) and not any(
+            has(line, *_TALK) for line in lines
+        )
+        if ordered or subject.kind in (Kind.STATUS, Kind.HELP):
+            return replace(subject, text=body.text, whole_text=text)
+    if says_nothing(lines) and (attached := parts.attachment_of(mail)):
+        return replace(body, problems=(problem(Code.NO_TEXT, None, attached),))
+    return body
+
+
+def _read_body(text: str, rulebook: Rulebook, writer: Sequence[str] = ()) -> tuple[Reading, list[Terms]]:
+    lines = lines_of(text, writer)
+    notes = Notes(rulebook, words_of(rulebook.name))
+    typed = read_lines(lines, notes)
+    kind, order, problems = weigh(notes)
+    answer = answer_of(typed) if kind is Kind.UNKNOWN and not order else None
+    answer = None if answer and problems else answer
+    return Reading(Envelope(), kind, order, problems, answer, False, text_of_lines(lines), text), typed

@@ -1,0 +1,147 @@
+"""An entry without labels: its values in the order of the form, numbered, lettered or bare."""
+
+from collections.abc import Sequence
+
+from bot.reading.courtesy import is_courtesy, is_name
+from bot.reading.labels import marker_of, pieces_of, without_marker
+from bot.reading.notes import Notes
+from bot.reading.problems import Code
+from bot.reading.terms import HEDGES, IDLE, Terms, has, only, spelled, unmarked
+from bot.reading.values import is_numeral
+from bot.rules.rulebook import Field, Kind, Problem
+
+_LONGEST_VALUE = 30
+
+
+def read_bare(lines: Sequence[Terms], notes: Notes) -> set[int]:
+    """Returns the places of the lines that it has dealt with."""
+    places = [i for i, line in enumerate(lines) if line]
+    forms = [notes.rulebook.form, tuple(line for line in notes.rulebook.form if not line.in_final_for)]
+    taken: set[int] = set()
+    for form in dict.fromkeys(forms):
+        for start, place in enumerate(places):
+            window = places[start : start + len(form)]
+            if place not in taken and _read(form, _items(lines[place]), [], notes):
+                taken.add(place)
+            elif len(window) == len(form) and not taken.intersection(window):
+                above = lines[place - 1] if place else []
+                if _read(form, [lines[i] for i in window], above, notes):
+                    taken.update(window)
+    return taken | _ask_about_lists(lines, [i for i in places if i not in taken], notes)
+
+
+def _items(line: Terms) -> list[Terms]:
+    """The values of an entry that stands on one line."""
+    cuts = [
+        i
+        for i, term in enumerate(line)
+        if term.text in (",", ";", "/", "|") or (term.text == "-" and term.gap)
+    ]
+    return [line[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(line)], strict=True)]
+
+
+def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: Notes) -> bool:
+    if len(lines) != len(form) or any(not 0 < len(line) <= _LONGEST_VALUE for line in lines):
+        return False
+    markers = [marker_of(line) for line in lines]
+    places = [marker[0] for marker in markers if marker]
+    listed = places in (list(range(1, len(form) + 1)), [notes.rulebook.form.index(line) + 1 for line in form])
+    values = [
+        line[marker[1] :] if listed and marker else _without_bullet(line)
+        for line, marker in zip(lines, markers, strict=True)
+    ]
+    pairs = list(zip(form, values, strict=True))
+    fitting = [_fits(line, terms, notes) for line, terms in pairs if line.kind is not Kind.NAME]
+    if sum(fitting) < (len(fitting) + 1) // 2 + (not listed and len(fitting) > 1):
+        return False
+    labelled = [pieces_of(terms, notes)[0] for terms in values]
+    if any(
+        piece.fields not in ([], [line.name] * listed) for line, piece in zip(form, labelled, strict=True)
+    ):
+        return False
+    names = [terms for line, terms in pairs if line.kind is Kind.NAME]
+    if not listed and (len(places) == len(form) or not _are_names(names, above) or not _shaped(pairs, notes)):
+        return False
+    for (line, terms), piece in zip(pairs, labelled, strict=True):
+        notes.state(line.name, piece.terms if piece.fields else terms)
+    return True
+
+
+def _without_bullet(line: Terms) -> Terms:
+    return line if marker_of(line) else without_marker(line)
+
+
+def _fits(line: Field, terms: Terms, notes: Notes) -> bool:
+    value = notes.value(line.name, terms)
+    return value is not None and not (isinstance(value, Problem) and value.code == Code.UNCLEAR_VALUE)
+
+
+def _shaped(pairs: Sequence[tuple[Field, Terms]], notes: Notes) -> bool:
+    """A colour among the numbers, or a number for the colour, means that the lines are out of step."""
+    return not any(
+        (line.highest and (has(terms, "factio") or (is_name(terms) and not _fits(line, terms, notes))))
+        or (line.kind is Kind.FACTIO and (has(terms, "digits") or is_courtesy(terms)))
+        for line, terms in pairs
+    )
+
+
+def _are_names(names: Sequence[Terms], above: Terms) -> bool:
+    """With a line too few or too many, a greeting would become the player, or the player the driver."""
+    first = names[0]
+    if has(first[:1], "greeting", "thanks", "yes", "agree") or has(
+        first, "entry", "my", "introduce", "action", "please"
+    ):
+        return False
+    if first[-1].text in ":,!?" or (first[0].capital and first[-1].text.islower() and has(first, *IDLE)):
+        return False
+    if (
+        above
+        and not is_courtesy(above)
+        and above[-1].text not in ":.!,"
+        and not has(above, "entry", "my", "greeting")
+    ):
+        return False
+    return not any(
+        only(name, {"digits", "mark"})
+        or (has(name[:2], "field") and len(name) > 1 and name[0].plays({"field", "my"}))
+        for name in names
+    )
+
+
+def is_lone_value(terms: Terms) -> bool:
+    said = [term for term in unmarked(terms) if not term.plays({"please", "thanks", "filler"})]
+    return len(said) == 1 and (
+        "factio" in said[0].roles
+        or ("digits" in said[0].roles and len(said[0].key) < 3)
+        or (is_numeral(said[0]) and len(terms) == 1 and len(said[0].key) > 1)
+    )
+
+
+def _ask_about_lists(lines: Sequence[Terms], places: Sequence[int], notes: Notes) -> set[int]:
+    """Values that do not line up with the form. One of them may be a chariot called "Kill the Reds"."""
+    runs: list[list[int]] = [[]]
+    for i in places:
+        line = lines[i]
+        if (
+            (
+                len(line) > 10
+                or is_courtesy(line)
+                or has(line, "field", "name", "round")
+                or line[-1].text in ":?"
+            )
+            or any(term.text == ":" for term in line[2:])
+            or (has(line, *HEDGES) and not line[-1].capital)
+        ):
+            runs.append([])
+        else:
+            runs[-1].append(i)
+    taken: set[int] = set()
+    for run in runs:
+        named = sum(
+            is_name(lines[i][marker[1] :] if (marker := marker_of(lines[i])) else lines[i]) for i in run
+        )
+        numbered = all(marker_of(lines[i]) for i in run)
+        if len(run) >= 3 and ((named > 1 and numbered) or any(is_lone_value(lines[i]) for i in run)):
+            notes.ask(Code.UNCLEAR_LINE, " / ".join(spelled(lines[i]) for i in run))
+            taken.update(run)
+    return taken

@@ -1,0 +1,89 @@
+"""A mail's header, as an envelope."""
+
+import re
+from email.errors import MessageError
+from email.header import decode_header, make_header
+from email.message import Message
+from email.parser import HeaderParser
+from email.utils import getaddresses
+
+from bot.reading.limits import LARGEST_HEADER, LARGEST_HEADER_FIELD
+from bot.reading.machines import machine_of
+from bot.reading.problems import Code, Unreadable
+from bot.reading.reading import Envelope
+
+_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
+_SPACED_NAME = re.compile(r"^([\w-]+)[ \t]+:", re.MULTILINE)
+_ADDRESS = re.compile(r"[^\s@<>,;:\"()\\\ufffd]{1,64}@[\w.-]{1,255}")
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+_BOUNDED = ("subject", "from", "content-type", "content-disposition")
+
+
+def split_header(raw: bytes) -> tuple[Message, bytes]:
+    """The header and the body. A header past the limit is still parsed up to it, to know whom to tell."""
+    blank = _BLANK_LINE.search(raw, 0, LARGEST_HEADER)
+    end = blank.end() if blank else LARGEST_HEADER
+    text = raw[:end].decode("utf-8-sig", "replace")
+    header = HeaderParser().parsestr(_SPACED_NAME.sub(r"\1:", text))
+    # Where the blank line is missing, the parser finds the body's first lines among the header's.
+    strays = str(header.get_payload()).encode()
+    return header, strays + raw[end:] if strays else raw[end:]
+
+
+def check_header(header: Message, raw: bytes) -> None:
+    if len(raw) > LARGEST_HEADER and not _BLANK_LINE.search(raw, 0, LARGEST_HEADER):
+        raise Unreadable(Code.HEADER_TOO_LARGE, LARGEST_HEADER // 1000)
+    if any(len(header.get(name, "")) > LARGEST_HEADER_FIELD for name in _BOUNDED):
+        raise Unreadable(Code.HEADER_TOO_LARGE, LARGEST_HEADER_FIELD // 1000)
+
+
+def envelope_of(header: Message) -> Envelope:
+    senders = _addresses(header.get_all("from", []))
+    sender = senders[0] if len(senders) == 1 else ""
+    subject = _decoded(header.get("subject", ""))
+    return Envelope(
+        sender=sender,
+        recipients=_addresses([*header.get_all("to", []), *header.get_all("cc", [])]),
+        subject=subject,
+        date=_one_line(header.get("date", "")),
+        message_id=next(iter(_MESSAGE_ID.findall(header.get("message-id", ""))), ""),
+        in_reply_to=next(iter(_MESSAGE_ID.findall(header.get("in-reply-to", ""))), ""),
+        references=tuple(_MESSAGE_ID.findall(header.get("references", ""))),
+        machine=machine_of(header, sender, subject),
+    )
+
+
+def display_name(header: Message) -> str:
+    name, bracket, _ = header.get("from", "").rpartition("<")
+    return _decoded(name).strip('" ') if bracket else ""
+
+
+def _addresses(fields: list[str]) -> tuple[str, ...]:
+    found: list[str] = []
+    for field in fields:
+        # The parser recurses into comments and groups.
+        if field.count("(") + field.count(":") > 100:
+            continue
+        parsed = [address for _, address in getaddresses([_one_line(field)]) if _ADDRESS.fullmatch(address)]
+        # It gives up on a name that holds a bare address, which some clients write.
+        bracketed = re.findall(r"<([^<>]*)>\s*$", field) if field.count("<") == 1 else []
+        found += parsed or [address for address in bracketed if _ADDRESS.fullmatch(address)]
+    return tuple(dict.fromkeys(address.lower() for address in found if address.isprintable()))
+
+
+def _decoded(field: str) -> str:
+    """Encoded words that cannot be decoded stay as they were sent."""
+    field = " ".join(field[:LARGEST_HEADER_FIELD].split())
+    return _one_line(re.sub(r"(?:=\?[!->@-~]+\?[bBqQ]\?[ ->@-~]*\?=(?: (?==\?))?)+", _decoded_words, field))
+
+
+def _decoded_words(words: re.Match[str]) -> str:
+    try:
+        return str(make_header(decode_header(words[0])))
+    except (LookupError, ValueError, MessageError):
+        return words[0]
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if line.isprintable() else "".join(c for c in line if c.isprintable())

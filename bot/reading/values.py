@@ -1,0 +1,180 @@
+"""The value of one field, from the terms that stand for it."""
+
+import itertools
+from enum import Enum, auto
+
+from bot.reading.problems import Code, problem
+from bot.reading.terms import HEDGES, IDLE, QUOTES, Term, Terms, find, has, meanings, only, spelled, unmarked
+from bot.reading.words import Words
+from bot.rules.names import name_problem
+from bot.rules.rulebook import Field, Kind, Problem, Rulebook
+
+
+class Pointer(Enum):
+    SAME = auto()  # as in the rounds before the final
+
+
+Value = str | int | Problem | Pointer
+
+_ROMAN = {
+    numeral: n for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)
+}
+_LETTERS = {letter: n for n, letter in enumerate("abcdefgh", 1)}
+_AROUND = IDLE | {"field", "round", "thanks", "change", "join", "digits"}
+_POINTERS = frozenset({"same", "last_time", "none", "unchanged"})
+_BLANKS = frozenset("-–—_.…*()")
+_WRAPPERS = QUOTES | {"*": "*", "_": "_", "`": "`"}
+
+
+def value_of(field: Field, terms: Terms, rulebook: Rulebook, words: Words) -> Value | None:
+    """None where the writer left the field blank, or as it was."""
+    said = unmarked(terms)
+    if all("unchanged" in term.roles or term.text in _BLANKS for term in terms):
+        return None
+    if field.in_final_for and said and only(said, {"none"}):
+        return None
+    unclear = problem(Code.UNCLEAR_VALUE, field.name, spelled(terms))
+    if field.kind is Kind.NAME:
+        return _name(field, terms) or unclear
+    terms = _new_value(terms)
+    if field.kind is Kind.FACTIO:
+        return _factio(field, terms, rulebook, words) or unclear
+    if field.in_final_for and has(terms, "same") and only(terms, _AROUND - {"digits"} | {"same"}):
+        return Pointer.SAME
+    return _number(field, terms, words) or unclear
+
+
+def numbers(terms: Terms) -> set[int]:
+    """A letter, a numeral or a word such as "one" is a number only where it cannot be an ordinary word."""
+    found = set()
+    for i, term in enumerate(terms):
+        after = terms[i + 1] if i + 1 < len(terms) else None
+        alone = after is None or after.plays({"mark", "please"})
+        if "digits" in term.roles:
+            found.add(int(term.key) if len(term.key) < 9 else 10**9)
+        elif (
+            "number" in term.roles
+            and (alone or not term.plays(IDLE))
+            and not (i and _describes(terms[i - 1]))
+        ):
+            found.add(int(term.roles["number"]))
+        elif (term.key in _ROMAN or term.key in _LETTERS) and (alone or not term.plays(IDLE)):
+            found.add(_ROMAN.get(term.key) or _LETTERS[term.key])
+    return found
+
+
+def is_numeral(term: Term) -> bool:
+    return term.plays({"digits", "number"}) or term.key in _ROMAN or term.key in _LETTERS
+
+
+def _describes(term: Term) -> bool:
+    """As in "the steady one"."""
+    return not term.plays(_AROUND | {"doubt", "from"})
+
+
+def _name(field: Field, terms: Terms) -> Value | None:
+    typed = spelled(terms)
+    name = typed.rstrip(",; ")
+    if name[-1:] == "." and name[-2:-1] in _WRAPPERS.get(name[0], "\0"):
+        name = name[:-1]
+    for _ in range(4):
+        if (
+            len(name) > 2
+            and name[-1] in _WRAPPERS.get(name[0], "")
+            and name[0] not in name[1:-1].strip(name[0])
+        ):
+            name = name[1:-1].strip()
+    if len(name) >= len(typed.rstrip(",; ")) and _is_remark(terms):
+        return None
+    return name_problem(field.name, name) or name
+
+
+def _is_remark(terms: Terms) -> bool:
+    """Such as "the same", "don't know yet" or "Diocles (not Pontius)". Capitals make a name of such words."""
+    if has(terms, *_POINTERS) and only(terms, IDLE | _POINTERS):
+        return True
+    small = [term for term in terms if not term.capital and "mark" not in term.roles]
+    if has(small, "doubt", "instead", "please", "change", "retract", "last_time") or only(terms, {"doubt"}):
+        return True
+    if has(terms[:2], "not") and has(terms[:1], "i", "not") and terms[0].capital and terms[-1].text.islower():
+        return True
+    pairs = itertools.pairwise(terms)
+    return any(
+        b.key in ("- >", "= >", "→") or (a.text in ",(" and b.plays({"not", "past"}) and not b.capital)
+        for a, b in pairs
+    )
+
+
+def _new_value(terms: Terms) -> Terms:
+    """Without the old value and the reason, as in "from 3 to 4" and "4 (was 3)"."""
+    terms = terms[: find(terms, "instead", "reason")]
+    old = find(terms, "not", "past")
+    rest = unmarked(terms[old + 1 :])
+    if (
+        0 < old < len(terms)
+        and "mark" in terms[old - 1].roles
+        and len(rest) == 1
+        and has(rest, "digits", "factio")
+    ):
+        return terms[: old - 1]
+    start = find(terms, "from")
+    for i, term in enumerate(terms):
+        if "to" in term.roles and (
+            not term.key[0].isalpha() or has(terms[start + 1 : i][-3:], "digits", "factio")
+        ):
+            return terms[i + 1 :]
+    return terms
+
+
+def _statement(terms: Terms) -> Terms:
+    """Without a comment that a mark sets off, as in "green, as my father before me"."""
+    first = next(
+        (i for i, term in enumerate(terms) if "factio" in term.roles or is_numeral(term)), len(terms)
+    )
+    return terms[: first + find(terms[first:], "mark")]
+
+
+def _factio(field: Field, terms: Terms, rulebook: Rulebook, words: Words) -> Value | None:
+    if not has(terms, "factio"):
+        terms = [words.respelt(term, "factio", "colour") for term in terms[:12]] + list(terms[12:])
+    colours = meanings(terms, "factio")
+    if len(colours) > 1:
+        return problem(Code.TWO_FACTIONES, field.name, spelled(terms))
+    if not colours or has(terms, *HEDGES, "colour") or not only(_statement(terms), _AROUND | {"factio"}):
+        return None
+    return (
+        colours[0]
+        if colours[0] in rulebook.factiones
+        else problem(Code.FACTIO_NOT_RACING, field.name, colours[0])
+    )
+
+
+def _number(field: Field, terms: Terms, words: Words) -> Value | None:
+    typed = spelled(terms)
+    if [term.key for term in terms[1:3]] == ["/", str(field.highest)] and field.kind is Kind.RATING:
+        terms = [terms[0], *terms[3:]]
+    given = numbers(terms)
+    if field.kind is Kind.RATING:
+        described: set[int] = set()
+        if not has(terms, "digits", "number"):
+            return None
+    else:
+        terms = [words.respelt(term, "manoeuvre") for term in terms[:20]] + list(terms[20:])
+        described = words.tactics(terms)
+    if len(given | described) > 1:
+        return problem(Code.TACTICS_DISAGREE, field.name, typed) if field.kind is Kind.TACTICS else None
+    strange = [
+        t
+        for t in (_statement(terms) if given else terms)
+        if not (t.plays(_AROUND | {"manoeuvre"}) or is_numeral(t))
+    ]
+    if (
+        not given | described
+        or has(terms, *HEDGES)
+        or len(strange) > (2 if given and described else len(described))
+    ):
+        return None
+    (number,) = given | described
+    if not 1 <= number <= field.highest or typed.startswith(f"-{number}"):
+        return problem(Code.OUT_OF_RANGE, field.name, typed)
+    return number
