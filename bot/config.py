@@ -61,13 +61,13 @@ _any_case = BeforeValidator(lambda value: value.strip().lower() if isinstance(va
 Address = Annotated[str, AfterValidator(checked_address)]
 Line = Annotated[str, AfterValidator(_line)]
 Moment = Annotated[datetime, BeforeValidator(_moment)]
-Place = Annotated[Path, AfterValidator(_beside_settings), Field(validate_default=True)]
+Place = Annotated[Path, AfterValidator(_beside_settings)]
 Command = Annotated[tuple[str, ...], Field(min_length=1)]
 Count = Annotated[int, Field(ge=1)]
 
 
 class Section(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(extra="forbid", frozen=True)
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
 
 class Round(Section):
@@ -96,6 +96,8 @@ class Games(Section):
     rounds: Annotated[tuple[Round, ...], Field(min_length=1, max_length=8)]
     seats: Annotated[int, Field(ge=bracket.SMALLEST_FIELD, le=bracket.LARGEST_FIELD)] | None = None
     substitute_hours: Annotated[float, Field(gt=0, le=24 * 365)] = 24
+    general_list: bool = True
+    year: Annotated[int, Field(gt=1900, lt=2700)] | None = None
 
     @field_validator("id")
     @classmethod
@@ -129,6 +131,11 @@ class Games(Section):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def season(self) -> int:
+        """The year of the general list that these games invite from and count for."""
+        return self.year or self.invitations.year
 
     @property
     def seat_count(self) -> int:
@@ -218,7 +225,7 @@ class Settings(Section):
     imap: Server
     smtp: Server
     limits: Limits = Limits()
-    storage: Storage = Field(default={}, validate_default=True)  # type: ignore[assignment]
+    storage: Storage = Field(default={}, validate_default=True)
 
     @property
     def terms(self) -> Terms:
@@ -281,7 +288,8 @@ def _explain(error: Mapping[str, Any]) -> str:
             return f"{key}: write a list in square brackets; config.example.toml shows how."
         case "too_short":
             return f"{key} is empty. Fill it in; config.example.toml shows how."
-    return f"{key}: {error['msg'].removeprefix('Value error, ').replace('Input should', 'it should').rstrip('.')}."
+    cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return f"{key}: {cause.rstrip('.')}."
 
 
 def _calendar_faults(games: Games) -> Iterator[str]:
@@ -292,7 +300,7 @@ def _calendar_faults(games: Games) -> Iterator[str]:
         first, second = (when.replace(tzinfo=games.zone, fold=fold).timestamp() for fold in (0, 1))
         if when.tzinfo is None and first != second:
             what = "repeats" if first < second else "skips"
-            yield f"{key} {said(when)} is in the hour that summer time {what} in {games.zone}. Choose another."
+            yield f"{key} {said(when)} is in the hour that summer time {what}. Choose another hour."
     for earlier, later in pairwise(games.calendar()):
         # Entries may close at the very moment of the first start.
         if later.when < earlier.when or (later.when == earlier.when and earlier.step != "deadline"):

@@ -1,0 +1,14 @@
+"""The `ludi` command. Each command imports what it needs when it runs, so that the small ones stay quick."""
+
+import io
+import sys
+
+from bot.cli import racing, roster, running  # noqa: F401  (importing a module registers its commands)
+from bot.cli.app import app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    app()

@@ -1,0 +1,1 @@
+"""Whole games on one machine: embedded mail servers, and players who follow a script."""

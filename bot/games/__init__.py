@@ -1,0 +1,1 @@
+"""The use cases. Each runs inside one Turn, which is one transaction."""

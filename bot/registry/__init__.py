@@ -1,0 +1,1 @@
+"""The SQLite registry, which holds all state."""

@@ -1,0 +1,1 @@
+"""From facts to words and pictures. Nothing here ever sees a database row."""

@@ -1,0 +1,1 @@
+"""IMAP in, SMTP out. Nothing here knows of chariots."""

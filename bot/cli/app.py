@@ -1,0 +1,112 @@
+"""What all commands share: the settings file, the two forms of output, and errors without a traceback."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+    from bot.games.circus import Circus, Turn
+
+FAILURE = 1
+WRONG_CALL = 2
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+
+app = typer.Typer(
+    help="Runs Roman chariot races by email.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def choose_settings(
+    context: typer.Context,
+    config: Annotated[Path, typer.Option(metavar="FILE", help="The settings file.")] = Path("ludi.toml"),
+) -> None:
+    context.obj = config
+
+
+def fail(message: object, status: int = FAILURE) -> NoReturn:
+    typer.echo(str(message), err=True)
+    raise typer.Exit(status)
+
+
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value, indent=2))
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    cells = [["".join(c if c.isprintable() else "?" for c in str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def read_settings(context: typer.Context) -> "Settings":
+    from bot import config
+
+    try:
+        return config.load(context.obj)
+    except config.SettingsError as error:
+        fail(error, WRONG_CALL)
+
+
+@contextmanager
+def plain_errors(context: typer.Context) -> Iterator[None]:
+    from sqlalchemy.exc import DatabaseError
+
+    from bot.config import SettingsError
+    from bot.games.circus import RefusalError
+    from bot.registry.connection import RegistryError
+
+    try:
+        yield
+    except SettingsError as error:
+        fail(f"{context.obj.name}: {error}", WRONG_CALL)
+    except (RefusalError, RegistryError) as error:
+        fail(error)
+    except DatabaseError as error:
+        fail(f"The registry cannot be used: {error.orig}. Nothing was changed.")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}.")
+
+
+@contextmanager
+def open_circus(context: typer.Context) -> Iterator["Circus"]:
+    from bot.games.circus import Circus
+
+    with plain_errors(context):
+        circus = Circus(read_settings(context))
+        try:
+            yield circus
+        finally:
+            circus.engine.dispose()
+
+
+@contextmanager
+def looking(context: typer.Context) -> Iterator["Turn"]:
+    """Print after it ends: a pager that waits would otherwise keep a running bot from the registry."""
+    from bot.games import adopt
+
+    with open_circus(context) as circus, adopt.looking(circus) as turn:
+        yield turn
+
+
+@contextmanager
+def acting(context: typer.Context) -> Iterator["Turn"]:
+    from bot.games.adopt import adopt
+
+    with open_circus(context) as circus:
+        adopt(circus, circus.settings)
+        with circus.turn() as turn:
+            yield turn

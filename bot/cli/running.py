@@ -1,0 +1,104 @@
+"""Commands that run the games and show how they stand."""
+
+import logging
+import signal
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bot.cli.app import FAILURE, Json, app, looking, plain_errors, print_json, print_table, read_settings
+from bot.cli.racing import RulebookName, rulebook_named
+from bot.rules.shelf import DEFAULT
+
+
+@app.command()
+def run(
+    context: typer.Context,
+    once: Annotated[bool, typer.Option("--once", help="Read, do what is due, send, and exit.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Serve the games until stopped."""
+    from bot.games.circus import Circus
+    from bot.games.status import status
+    from bot.service import Service, only_one
+
+    settings = read_settings(context)
+    # Only the bot's own log: at their finer levels, libraries write passwords and orders into theirs.
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", level=logging.ERROR)
+    logging.getLogger("ludi").setLevel(logging.WARNING if once else logging.INFO)
+    with plain_errors(context), only_one(settings):
+        service = Service(Circus(settings))
+        for each in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(each, lambda *_: service.stop())
+        if once:
+            done = service.cycle()
+            service.mailbox.close()
+        else:
+            service.serve(context.obj)
+        with service.circus.turn() as turn:
+            state = status(turn)
+        service.circus.engine.dispose()
+    if as_json:
+        print_json(state)
+    if once and not done:
+        raise typer.Exit(FAILURE)
+
+
+@app.command()
+def status(context: typer.Context, as_json: Json = False) -> None:
+    """The public state of the games, when the mailbox was last read, and what is unsent."""
+    from bot.games.status import status
+
+    with looking(context) as turn:
+        state = status(turn)
+    print_json(state) if as_json else _print_status(state)
+
+
+def _print_status(state: dict[str, Any]) -> None:
+    def said(moment: str | None) -> str:
+        return f"{datetime.fromisoformat(moment):%a %d %b %Y, %H:%M}" if moment else "never"
+
+    rows = [
+        ("games", f"{state['title']} ({state['id']})"),
+        ("phase", "called off" if state["called_off"] else state["phase"]),
+    ]
+    if step := state["next"]:
+        waits = " (waits until the last step's mail has gone out)" if step["waits_for_smtp"] else ""
+        rows.append(("next", f"{step['round'] or ''} {step['step']}, {said(step['due'])}{waits}".strip()))
+    rows += [("mailbox read", said(state["last_read"])), ("unsent", state["unsent"])]
+    optional = ("mailbox_error", "waiting_for_tomorrow", "undeliverable", "winner")
+    print_table(rows + [(key.replace("_", " "), state[key]) for key in optional if state[key]])
+    if state["invited"]:
+        typer.echo("\nYet to answer: " + ", ".join(state["invited"]))
+    if state["entries"]:
+        typer.echo()
+        print_table([list(state["entries"][0]), *(list(entry.values()) for entry in state["entries"])])
+    for race in state["races"]:
+        typer.echo(f"\n{race['round']}, race {race['number']}")
+        print_table(
+            (each["place"] or each["outcome"], each["player"], "goes on" if each["advances"] else "")
+            for each in race["results"]
+        )
+
+
+@app.command()
+def demo(
+    rulebook: RulebookName = DEFAULT,
+    folder: Annotated[
+        Path | None, typer.Option(help="A new folder for the mails. [default: a temporary one]")
+    ] = None,
+) -> None:
+    """Play whole games on embedded mail servers, with scripted players."""
+    import tempfile
+
+    from bot.cli.app import WRONG_CALL, fail
+
+    book = rulebook_named(rulebook)
+    if folder and folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        fail(f"{folder} is not empty. Name a new folder.", WRONG_CALL)
+    from bot.demo.show import play
+
+    if not play(book, folder or Path(tempfile.mkdtemp(prefix="ludi-demo-"))):
+        fail("The demo did not come to an end in time.")

@@ -1,0 +1,154 @@
+"""The general list in a file, as people really save it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from bot.config import checked_address
+from bot.games.circus import RefusalError
+from bot.games.players import Row
+from bot.rules.names import name_key, name_problem
+
+LARGEST_FILE = 5_000_000
+MOST_ROWS = 20_000
+MOST_COLUMNS = 200
+
+# The plainest heading comes first: it wins where a file has several that would do.
+_HEADINGS = {
+    "name": "name, roman name, name in nova roma, player name, player, full name, citizen, member, nomen, "
+    "nome, nombre, nom, giocatore, jugador, joueur, spieler, jogador",
+    "email": "email, email address, mail, mail address, address, posta elettronica, correo, "
+    "correo electronico, courriel, adresse email, email adresse",
+    "points": "points, total points, pts, score, total, puncta, punti, puntos, punkte, pontos",
+}
+_FORMULA = ("=", "+", "-", "@")
+
+Table = list[list[str]]
+
+
+def read_players(path: Path) -> list[Row]:
+    if path.stat().st_size > LARGEST_FILE:
+        raise RefusalError(f"it is larger than {LARGEST_FILE // 1_000_000} MB. Keep only the players in it.")
+    tables = _sheets(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _splittings(path)
+    found = [(table, header) for table in tables if (header := _find_header(table))]
+    if not found:
+        raise RefusalError("no row names the columns. Put name, email and points above them.")
+    if len(found) > 1 and path.suffix.lower() in (".xlsx", ".xlsm"):
+        raise RefusalError("more than one sheet lists players. Save the right one as a file of its own.")
+    table, (top, columns) = max(found, key=lambda each: len(each[1][1]))
+    rows = []
+    for line, cells in enumerate(table[top + 1 :], top + 2):
+        try:
+            if any(cells) and cells != table[top]:
+                rows.append(_row(line, cells, columns, len(table[top])))
+        except ValueError as error:
+            raise RefusalError(f"row {line}: {error}") from None
+    if not rows:
+        raise RefusalError("there are no players below the headings.")
+    return rows
+
+
+def _splittings(path: Path) -> Iterator[Table]:
+    """The file as each separator would split it. The one that yields the headings is right."""
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        row = error.object.count(b"\n", 0, error.start) + 1
+        raise RefusalError(f'row {row} is not UTF-8 text. Save the file as "CSV UTF-8" or as xlsx.') from None
+    for separator in ",;\t|":
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        try:
+            yield _table(rows)
+        except csv.Error as error:
+            raise RefusalError(
+                f"row {rows.line_num} cannot be read ({error}). Look for a stray quote."
+            ) from None
+
+
+def _sheets(path: Path) -> Iterator[Table]:
+    import zipfile
+
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as packed:
+            if sum(each.file_size for each in packed.infolist()) > 20 * LARGEST_FILE:
+                raise RefusalError(
+                    "it unpacks to far more than a list of players. Keep only the players in it."
+                )
+        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
+        try:
+            for sheet in book.worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # some programs write them wrong
+                    yield _table(sheet.iter_rows(values_only=True))
+        finally:
+            book.close()
+    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, SyntaxError):
+        raise RefusalError("it is damaged, or not an xlsx file. Save it again as xlsx or as CSV.") from None
+
+
+def _table(rows: Iterable[Iterable[object]]) -> Table:
+    table: Table = []
+    for row in rows:
+        table.append(
+            ["" if cell is None else " ".join(str(cell).split()) for cell in list(row)[:MOST_COLUMNS]]
+        )
+        if len(table) > MOST_ROWS:
+            raise RefusalError(f"it has more than {MOST_ROWS:,} rows. Keep only the players in it.")
+    return table
+
+
+def _find_header(table: Table) -> tuple[int, dict[str, int]] | None:
+    for top, cells in enumerate(table[:100]):
+        # "Points 2002" and "Points (total)" are points.
+        keys = [name_key(re.sub(r"\(.*?\)|\d", "", cell[:100])) for cell in cells]
+        best = {
+            column: heading
+            for column, headings in _HEADINGS.items()
+            for heading in reversed([name_key(each) for each in headings.split(",")])
+            if heading in keys
+        }
+        columns = {column: keys.index(heading) for column, heading in best.items()}
+        below = next((row for row in table[top + 1 :] if any(row)), [])
+        if len(columns) < 2 and not (columns and any("<" in cell for cell in below)):
+            continue
+        for column, heading in best.items():
+            if keys.count(heading) > 1:
+                raise RefusalError(f"row {top + 1} has more than one column for {column}. Keep one.")
+        if "points" not in columns and any(
+            re.fullmatch(r"[\d.,]+", cell) for i, cell in enumerate(below) if i not in columns.values()
+        ):
+            raise RefusalError(f'row {top + 1} names no column for the points. Head that column "points".')
+        return top, columns
+    return None
+
+
+def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> Row:
+    if any(cells[width:]):
+        raise ValueError("it has more cells than there are headings. Put quotes round a value with a comma.")
+    name, email, points = (
+        (cells + [""] * width)[columns[key]] if key in columns else "" for key in _HEADINGS
+    )
+    if both := re.fullmatch(r"([^<>]*)<([^<>]*)>", email or name):
+        name, email = (name if name and email else both[1].strip('" ')), both[2]
+    if name.startswith(tuple(f"'{sign}" for sign in (*_FORMULA, "'"))):
+        name = name[1:]
+    if not name or not email:
+        raise ValueError(f"the {'email' if name else 'name'} is missing. Fill it in, or delete the row.")
+    if name_problem("player", name):
+        raise ValueError("a name needs 1 to 100 visible characters, and no mail address. Type it afresh.")
+    address = checked_address(email.removeprefix("'").removeprefix("mailto:"))
+    return Row(line, name, address, _points(points) if "points" in columns else None)
+
+
+def _points(text: str) -> int:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValueError(
+            f'the points "{text}" could be thousands or decimals. Write them without a separator.'
+        )
+    if not (whole := re.fullmatch(r"'?([-+]?\d{1,9})(?:[.,]0*)?|-?", text)):
+        raise ValueError(f'the points "{text}" are not a whole number. Write one, such as 12.')
+    return int(whole[1] or 0)

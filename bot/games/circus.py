@@ -1,0 +1,102 @@
+"""The Circus is everything that the use cases need; a Turn is one transaction in it."""
+
+import secrets
+from base64 import b32encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.config import Settings
+from bot.registry.connection import open_registry
+from bot.registry.models import Games, Once, Player, Round, Seat, Slot, Standing
+from bot.reports.press import Press
+from bot.rules.rulebook import Rulebook
+from bot.rules.shelf import RULEBOOKS
+
+Clock = Callable[[], datetime]
+Entropy = Callable[[str], bytes]
+"""Gives 32 secret bytes. It is told their purpose, so that a test can give the same ones twice."""
+
+Note = dict[str, Any]
+"""One thing to tell a player: a `code`, which names a macro in notes.html, and its facts."""
+
+
+class RefusalError(Exception):
+    """What an editor asked for cannot be done. The message says why."""
+
+
+def note(code: str, **facts: Any) -> Note:
+    return {"code": code, **facts}
+
+
+class Circus:
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock = lambda: datetime.now(UTC),
+        entropy: Entropy = lambda purpose: secrets.token_bytes(32),
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.entropy = entropy
+        self.engine = open_registry(settings.storage.database)
+        self.press = Press()
+
+    @contextmanager
+    def turn(self) -> Iterator["Turn"]:
+        with Session(self.engine) as session, session.begin():
+            yield Turn(self, session, session.get_one(Games, self.settings.games.id), self.clock())
+
+
+@dataclass
+class Turn:
+    circus: Circus
+    session: Session
+    games: Games
+    now: datetime
+
+    @property
+    def settings(self) -> Settings:
+        return self.circus.settings
+
+    @property
+    def book(self) -> Rulebook:
+        return RULEBOOKS[self.games.rulebook]
+
+    @property
+    def is_open(self) -> bool:
+        return self.games.entry == "open"
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.games.timezone))
+
+    def token(self, purpose: str) -> str:
+        """Twelve letters and digits, which is 60 secret bits."""
+        return b32encode(self.circus.entropy(f"{self.games.id} {purpose}"))[:12].decode()
+
+    def slot(self, step: str, number: int = 0) -> Slot:
+        return next(slot for slot in self.games.slots if (slot.step, slot.round) == (step, number))
+
+    def next_round(self) -> Round | None:
+        """The next round for which orders can still be given."""
+        return next((each for each in self.games.rounds if not each.started and not each.skipped), None)
+
+    def seat(self, player: Player) -> Seat | None:
+        return self.session.get(Seat, (self.games.id, player.id))
+
+    def seats(self, *standings: Standing) -> list[Seat]:
+        found = select(Seat).where(Seat.games_id == self.games.id, Seat.standing.in_(standings))
+        return list(self.session.scalars(found.order_by(Seat.player_id)))
+
+    def first_time(self, *what: object) -> bool:
+        key = " ".join(map(str, (self.games.id, *what)))
+        if self.session.get(Once, key):
+            return False
+        self.session.add(Once(key=key))
+        return True

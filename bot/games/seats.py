@@ -1,0 +1,166 @@
+"""Who gets to race: invitations, the deadline, substitutes and standbys."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import func, select
+
+from bot.games import calendar, facts
+from bot.games.circus import Turn, note
+from bot.games.letters import announce, tell, write_to
+from bot.games.standings import general_list
+from bot.registry.models import Hold, Outgoing, Phase, Player, Seat, Sending, Slot, Standing
+from bot.rules.dice import seed_hash
+
+
+def seat_for(turn: Turn, player: Player) -> Seat:
+    if seat := turn.seat(player):
+        return seat
+    seat = Seat(games_id=turn.games.id, player=player, standing=Standing.STANDBY, entry={}, stamps={})
+    turn.session.add(seat)
+    return seat
+
+
+def free_seats(turn: Turn) -> int:
+    taken = select(func.count()).where(
+        Seat.games_id == turn.games.id, Seat.standing.in_([Standing.INVITED, Standing.SEATED])
+    )
+    return turn.games.seat_count - (turn.session.scalar(taken) or 0)
+
+
+def open_entries(turn: Turn, slot: Slot) -> None:
+    turn.games.phase = Phase.ENTRIES
+    hashes = {}
+    for each in turn.games.rounds:
+        each.seed = turn.circus.entropy(f"{turn.games.id} seed {each.number}")
+        hashes[each.name] = seed_hash(each.seed)
+    listed = [each for each in general_list(turn) if each.player.email]
+    banned = [each.player for each in listed if each.banned]
+    invited = (
+        [] if turn.is_open else [each.player for each in listed if not each.banned][: turn.games.seat_count]
+    )
+    deadline, moved = calendar.begin_window(turn, slot)
+    announce(
+        turn,
+        "opening",
+        hashes=hashes,
+        invited=[player.name for player in invited],
+        banned=[player.name for player in banned],
+        foreword=take_foreword(turn),
+        opens=deadline,
+    )
+    if moved:
+        announce(turn, "moved", why="late")
+    for player in banned:
+        seat_for(turn, player).standing = Standing.BANNED
+        tell(turn, player, note("banned"))
+    for player in invited:
+        _invite(turn, seat_for(turn, player), opens=deadline)
+
+
+def take_foreword(turn: Turn) -> str | None:
+    foreword, turn.games.foreword = turn.games.foreword, None
+    return foreword
+
+
+def settle(turn: Turn, seat: Seat) -> None:
+    """Give a complete entry its seat, where one is due to it."""
+    # Whoever is next on the list holds a seat already, so one that is free is wanted by nobody
+    # else. After the deadline, though, the standbys share those out at the first start.
+    in_time = turn.is_open or not turn.slot("deadline").done
+    if seat.standing == Standing.INVITED or (in_time and free_seats(turn) > 0):
+        seat.standing, seat.had_turn = Standing.SEATED, True
+
+
+def offer_free_seats(turn: Turn) -> None:
+    if turn.games.phase != Phase.ENTRIES or (free := free_seats(turn)) <= 0:
+        return
+    if turn.is_open:
+        _seat_standbys(turn)
+    elif turn.now < turn.slot("start", 1).due:
+        for player in _not_yet_asked(turn)[:free]:
+            seat = seat_for(turn, player)
+            seat.substitute = True
+            if turn.book.complete(seat.entry):
+                _seat(turn, seat)
+            else:
+                seat.deadline = _substitutes_time(turn, turn.now)
+                seat.asked_by = _invite(turn, seat, substitute=True)
+
+
+def next_expiry(turn: Turn) -> datetime | None:
+    """When the next deadline of a player's own runs out, if that is before the first start."""
+    if turn.games.phase != Phase.ENTRIES or not turn.slot("deadline").done:
+        return None
+    ends = [end for seat in turn.seats(Standing.INVITED) if (end := _expiry(turn, seat))]
+    return min((end for end in ends if end < turn.slot("start", 1).due), default=None)
+
+
+def expire(turn: Turn, moment: datetime) -> None:
+    holding = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open)
+    held = set(turn.session.scalars(holding))
+    for seat in turn.seats(Standing.INVITED):
+        if (end := _expiry(turn, seat)) is None or end > moment:
+            continue
+        if (seat.entry or seat.player.email in held) and not seat.extended:
+            seat.extended, seat.deadline = True, _substitutes_time(turn, turn.now)
+            if turn.now < facts.deadline(turn, seat):
+                seat.asked_by = tell(turn, seat.player, note("more_time", held=seat.player.email in held))
+        else:
+            seat.standing = Standing.STANDBY
+            tell(turn, seat.player, note("deadline_missed"))
+    offer_free_seats(turn)
+
+
+def close_entries(turn: Turn) -> None:
+    turn.games.phase = Phase.RACING
+    silent = turn.seats(Standing.INVITED)
+    for seat in silent:
+        seat.standing = Standing.STANDBY
+    _seat_standbys(turn)
+    for seat in turn.seats(Standing.STANDBY):
+        if seat.entry or seat in silent:
+            tell(turn, seat.player, note("no_seat"))
+
+
+def _not_yet_asked(turn: Turn) -> list[Player]:
+    passed = select(Seat.player_id).where(
+        Seat.games_id == turn.games.id, Seat.had_turn | (Seat.standing != Standing.STANDBY)
+    )
+    skip = set(turn.session.scalars(passed))
+    return [each.player for each in general_list(turn) if each.player.email and each.player.id not in skip]
+
+
+def _invite(turn: Turn, seat: Seat, substitute: bool = False, **more: Any) -> Outgoing | None:
+    seat.standing, seat.had_turn = Standing.INVITED, True
+    return write_to(turn, seat.player, "invitation", substitute=substitute, **more)
+
+
+def _seat(turn: Turn, seat: Seat) -> None:
+    seat.standing, seat.had_turn = Standing.SEATED, True
+    tell(turn, seat.player, note("seat_came_free"))
+
+
+def _seat_standbys(turn: Turn) -> None:
+    """In order of arrival in open games, and of the general list otherwise."""
+    ready = [seat for seat in turn.seats(Standing.STANDBY) if turn.book.complete(seat.entry)]
+    ranks = {each.player.id: rank for rank, each in enumerate(general_list(turn))}
+    ready.sort(key=lambda seat: (seat.queued or 0) if turn.is_open else ranks[seat.player_id])
+    for seat in ready[: free_seats(turn)]:
+        seat.substitute = seat.substitute or not (turn.is_open or seat.had_turn)
+        _seat(turn, seat)
+
+
+def _substitutes_time(turn: Turn, start: datetime) -> datetime:
+    return start + timedelta(hours=turn.settings.games.substitute_hours)
+
+
+def _expiry(turn: Turn, seat: Seat) -> datetime | None:
+    """None while the mail that names a player's own deadline has yet to go out."""
+    end = facts.deadline(turn, seat)
+    mail = seat.asked_by
+    if mail and mail.state == Sending.QUEUED:
+        return None
+    if mail and mail.sent and mail.sent - mail.written > end - mail.sent:
+        return max(end, _substitutes_time(turn, mail.sent))
+    return end

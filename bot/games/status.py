@@ -1,0 +1,72 @@
+"""The state of the games, as far as anyone may know it."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import func, select
+
+from bot.games import calendar
+from bot.games.circus import Turn
+from bot.registry.models import Outgoing, Phase, Reader, Sending, Standing
+from bot.rules.round import winner
+
+
+def reader(turn: Turn) -> Reader:
+    imap = turn.settings.imap
+    name = f"{imap.username} at {imap.host}"
+    if not (row := turn.session.get(Reader, name)):
+        turn.session.add(row := Reader(mailbox=name, positions={}))
+    return row
+
+
+def status(turn: Turn) -> dict[str, Any]:
+    def shown(moment: datetime | None) -> str | None:
+        return turn.local(moment).isoformat(timespec="seconds") if moment else None
+
+    records = [each.record for each in turn.games.rounds if each.finished and each.record]
+    champion = winner(records[-1]) if records else None
+    lined_up = {
+        chariot["number"] for each in turn.games.rounds if each.heading for chariot in each.heading["field"]
+    }
+    seats = turn.seats(Standing.SEATED, Standing.OUT, Standing.WITHDRAWN)
+    mails = dict(turn.session.execute(select(Outgoing.state, func.count()).group_by(Outgoing.state)).all())
+    slot = next(iter(calendar.pending(turn)), None)
+    return {
+        "id": turn.games.id,
+        "title": turn.games.title,
+        "phase": turn.games.phase,
+        "called_off": turn.games.called_off,
+        "invited": [
+            seat.player.name for seat in turn.seats(Standing.INVITED) if turn.games.phase != Phase.OVER
+        ],
+        "entries": [
+            {key: seat.entry[key] for key in ("player", "driver", "chariot", "factio")}
+            for seat in seats
+            if seat.standing == Standing.SEATED or seat.player_id in lined_up
+        ],
+        "races": [
+            {
+                "round": record["round"],
+                "number": race["number"],
+                "results": [
+                    {key: result.get(key) for key in ("player", "place", "outcome", "advances")}
+                    for result in race["results"]
+                ],
+            }
+            for record in records
+            for race in record["races"]
+        ],
+        "winner": champion["player"] if champion else None,
+        "next": slot
+        and {
+            "step": slot.step,
+            "round": turn.games.rounds[slot.round - 1].name if slot.round else None,
+            "due": shown(slot.due),
+            "waits_for_smtp": slot.window is not None,
+        },
+        "last_read": shown(reader(turn).read),
+        "mailbox_error": reader(turn).error,
+        "unsent": mails.get(Sending.QUEUED, 0),
+        "waiting_for_tomorrow": mails.get(Sending.WAITING, 0),
+        "undeliverable": mails.get(Sending.FAILED, 0),
+    }

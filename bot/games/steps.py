@@ -1,0 +1,58 @@
+"""What the games do next, and when."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.games import calendar, rounds, seats
+from bot.games.circus import Circus, Turn
+from bot.registry.models import Slot
+
+_SLOTS: dict[str, Callable[[Turn, Slot], None]] = {
+    "invitations": seats.open_entries,
+    "deadline": lambda turn, slot: seats.expire(turn, slot.due),
+    "start": rounds.start,
+    "results": rounds.results,
+}
+# A mail that arrives at the very moment of a deadline is in time.
+_AFTER = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    due: datetime
+    take: Callable[[], None]
+
+
+def advance(circus: Circus, until: datetime | None) -> datetime | None:
+    """Take each step due by `until`, before which all mail has been handled. Returns when the next is due."""
+    while True:
+        with circus.turn() as turn:
+            _open_window(turn)
+            step = next_step(turn)
+            if step is None or until is None or step.due > until:
+                return step.due if step else None
+            step.take()
+
+
+def next_step(turn: Turn) -> Step | None:
+    """None once the games are over, and while a window waits for its first mail to go out."""
+    slot = next(iter(calendar.pending(turn)), None)
+    if slot is None or slot.window is not None:
+        return None
+    if expiry := seats.next_expiry(turn):
+        return Step("substitutes", expiry + _AFTER, lambda: seats.expire(turn, expiry))
+
+    def fire() -> None:
+        slot.done = True
+        _SLOTS[slot.step](turn, slot)
+
+    start = turn.slot("start", 1).due
+    return Step(slot.step, min(slot.due + _AFTER, start) if slot.step == "deadline" else slot.due, fire)
+
+
+def _open_window(turn: Turn) -> None:
+    slot = next(iter(calendar.pending(turn)), None)
+    if slot and slot.window is not None and (opened := calendar.opened_at(turn, slot)):
+        calendar.open_window(turn, slot, opened)

@@ -1,0 +1,103 @@
+"""Replies, and the daily allowances that keep a loop or a flood from spending the provider's quota."""
+
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from bot.games.circus import Note, Turn
+from bot.games.keys import QUESTION, tokens_in
+from bot.games.letters import tell_editors, write, write_to
+from bot.inbox.incoming import Incoming
+from bot.registry.models import Outgoing, Player, Sending, Tally
+
+_EVERYONE = ""
+_LONGEST_THREAD = 10
+
+
+class Allowance(StrEnum):
+    PROVEN = "proven"
+    UNPROVEN = "unproven"
+    STRANGER = "stranger"
+
+
+def reply_to_player(incoming: Incoming, player: Player, proven: bool, notes: list[Note], **told: Any) -> None:
+    """To the listed address, whatever the mail's From, Reply-To or Cc."""
+    told = {"problems": incoming.reading.problems, "held": None, **told}
+    if mail := write_to(incoming.turn, player, "reply", notes=notes, **told):
+        as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
+
+
+def reply_to_stranger(incoming: Incoming, notes: list[Note], address: str = "", **told: Any) -> None:
+    """It holds no secret but what the writer sent."""
+    told = {"problems": (), "held": None, **told}
+    mail = write(incoming.turn, address or incoming.envelope.sender, "stranger", notes=notes, **told)
+    as_reply(incoming, mail, Allowance.STRANGER)
+
+
+def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
+    envelope, parent = incoming.envelope, incoming.parent
+    mail.is_reply = True
+    if envelope.message_id:
+        mail.references = [*envelope.references[-_LONGEST_THREAD:], envelope.message_id]
+    # Some clients thread by subject. The writer's own is never used: it may hold an order, which
+    # would then stand in every later mail of the thread.
+    if parent and parent.recipient == mail.recipient and _tokens(parent) == _tokens(mail):
+        mail.subject = f"Re: {parent.subject.removeprefix('Re: ')}"
+    count(incoming.turn, mail, allowance)
+
+
+def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> None:
+    """Past a cap, the mail takes the place of the one that waits for that address until the next day."""
+    today = turn.local(turn.now).date()
+    waiting = turn.session.scalar(
+        select(Outgoing).where(Outgoing.recipient == mail.recipient, Outgoing.state == Sending.WAITING)
+    )
+    if _spend(turn, today, allowance, mail.recipient):
+        # What waited is now out of date, unless it asks a question.
+        if waiting and not tokens_in(QUESTION, waiting.subject):
+            turn.session.delete(waiting)
+        return
+    if turn.first_time("cap", today, allowance):
+        tell_editors(turn, "cap_reached", allowance=allowance, address=mail.recipient)
+    tomorrow = today + timedelta(days=1)
+    if waiting:
+        turn.session.delete(waiting)
+    # Responders that change their address each time would otherwise flood the next day instead.
+    elif not _spend(turn, tomorrow, allowance, mail.recipient, share=0.5):
+        turn.session.delete(mail)
+        return
+    mail.state = Sending.WAITING
+    mail.not_before = datetime.combine(tomorrow, time(), turn.local(turn.now).tzinfo)
+
+
+def _tokens(mail: Outgoing) -> str:
+    return mail.message_id.partition("@")[0].partition(".")[2]
+
+
+def _spend(turn: Turn, day: date, allowance: Allowance, address: str, share: float = 1) -> bool:
+    limits = turn.settings.limits
+    each, overall = {
+        Allowance.PROVEN: (limits.proven, None),
+        Allowance.UNPROVEN: (limits.unproven, limits.unproven_overall),
+        Allowance.STRANGER: (limits.stranger, limits.strangers_overall),
+    }[allowance]
+    own = turn.session.get(Tally, (day, allowance, address))
+    if own and own.replies >= each:
+        return False
+    # Forgeries in some players' names must not cost the others their first answer of the day.
+    if overall and (own or allowance is Allowance.STRANGER):
+        everyones = turn.session.get(Tally, (day, allowance, _EVERYONE))
+        if everyones and everyones.replies >= overall * share:
+            return False
+        if not everyones:
+            turn.session.execute(delete(Tally).where(Tally.day < day - timedelta(days=2)))
+        _add_one(turn, everyones or Tally(day=day, allowance=allowance, address=_EVERYONE, replies=0))
+    _add_one(turn, own or Tally(day=day, allowance=allowance, address=address, replies=0))
+    return True
+
+
+def _add_one(turn: Turn, tally: Tally) -> None:
+    tally.replies += 1
+    turn.session.add(tally)

@@ -1,0 +1,69 @@
+"""A mail on its way through the inbox, and what can become of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from sqlalchemy import select
+
+from bot.games.circus import Turn
+from bot.games.keys import KEY, tokens_in
+from bot.games.orders import Given
+from bot.reading import Envelope, Reading
+from bot.registry.models import Key, Outgoing
+
+
+class Outcome(StrEnum):
+    """What the log says. It never tells one kind of order from another, since editors race too."""
+
+    ANSWERED = "answered"
+    HELD = "held"
+    CONFIRMED = "confirmed"
+    DROPPED = "dropped"
+    STRANGER = "stranger"
+    UNRELATED = "unrelated"
+    NO_SENDER = "no_sender"
+    OWN = "own"
+    LIST = "list"
+    AUTOMATIC = "automatic"
+    BOUNCE = "bounce"
+    SET_ASIDE = "set_aside"
+
+
+@dataclass
+class Incoming:
+    turn: Turn
+    reading: Reading
+    given: Given
+
+    @property
+    def envelope(self) -> Envelope:
+        return self.reading.envelope
+
+    @cached_property
+    def keys(self) -> list[Key]:
+        """Every key that the mail returns, of these games or of earlier ones."""
+        envelope = self.envelope
+        tokens = tokens_in(KEY, envelope.subject, envelope.in_reply_to, *reversed(envelope.references))
+        return [key for token in tokens[:20] if (key := self.turn.session.get(Key, token))]
+
+    @cached_property
+    def parent(self) -> Outgoing | None:
+        """The mail of ours that this one answers, unless the provider gave that another Message-ID."""
+        if not self.envelope.in_reply_to:
+            return None
+        return self.turn.session.scalar(
+            select(Outgoing).where(Outgoing.message_id == self.envelope.in_reply_to)
+        )
+
+    @property
+    def live_keys(self) -> list[Key]:
+        return [key for key in self.keys if key.live and key.games_id == self.turn.games.id]
+
+    def returns_key_of(self, address: str | None) -> bool:
+        return any(key.address == address for key in self.live_keys)
+
+    @property
+    def answers_earlier_games(self) -> bool:
+        games = [key.games_id for key in self.keys] + ([self.parent.games_id] if self.parent else [])
+        return any(each != self.turn.games.id for each in games) and not self.live_keys

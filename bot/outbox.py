@@ -1,0 +1,126 @@
+"""Sending what is queued: in order for each recipient, and again until it is taken."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import undefer_group
+
+from bot.games.circus import Circus, Turn
+from bot.games.letters import tell_editors
+from bot.registry.models import Bounce, Outgoing, Sending
+from bot.transport.compose import Outbound, compose
+from bot.transport.post import Post, RefusedError
+
+LONGEST_PAUSE = timedelta(hours=1)
+GIVE_UP_AFTER = timedelta(days=5)
+
+log = logging.getLogger("ludi")
+
+
+class Outbox:
+    def __init__(self, circus: Circus, post: Post) -> None:
+        self.circus = circus
+        self.post = post
+        # Taken by SMTP but not yet recorded. Without this, a full disk would repeat a mail each cycle.
+        self._taken: dict[int, datetime] = {}
+
+    def send(self, stuck: set[str], stopping: Callable[[], bool]) -> int:
+        """Returns how many mails were settled. Recipients whose mail must wait are added to `stuck`.
+
+        Raises ServerError when no mail can go; everything then stays queued.
+        """
+        settled = 0
+        try:
+            for number, recipient in self._due(stuck):
+                if recipient not in stuck and not stopping():
+                    if self._hand_over(number):
+                        settled += 1
+                    else:
+                        stuck.add(recipient)
+        finally:
+            self.post.close()
+        return settled
+
+    def _due(self, stuck: set[str]) -> list[tuple[int, str]]:
+        self._record_taken()
+        with self.circus.turn() as turn:
+            released = update(Outgoing).where(
+                Outgoing.state == Sending.WAITING, Outgoing.not_before <= turn.now
+            )
+            turn.session.execute(released.values(state=Sending.QUEUED))
+            queued = select(Outgoing.id, Outgoing.recipient, Outgoing.not_before).where(
+                Outgoing.state == Sending.QUEUED
+            )
+            rows = turn.session.execute(queued.order_by(Outgoing.id)).all()
+            # A pause longer than the longest can only come from a clock that has been set back.
+            stuck.update(
+                to for _, to, pause in rows if pause and turn.now < pause <= turn.now + LONGEST_PAUSE
+            )
+            due = [(number, recipient) for number, recipient, _ in rows if recipient not in stuck]
+            if due:
+                # A registry that cannot be written fails here, before a mail goes that it could not record.
+                turn.session.execute(update(Outgoing).where(Outgoing.id == due[0][0]).values(tried=turn.now))
+            return due
+
+    def _hand_over(self, number: int) -> bool:
+        with self.circus.turn() as turn:
+            mail = turn.session.get(Outgoing, number, options=[undefer_group("content")])
+            if mail is None or mail.state != Sending.QUEUED:
+                return True
+            outbound = _outbound(turn, mail)
+        try:
+            self.post.send(outbound.sender, outbound.recipient, _bytes(outbound))
+        except RefusedError as refusal:
+            with self.circus.turn() as turn:
+                return _refused(turn, turn.session.get_one(Outgoing, number), refusal)
+        self._taken[number] = self.circus.clock()
+        self._record_taken()
+        return True
+
+    def _record_taken(self) -> None:
+        for number, when in self._taken.items():
+            with self.circus.engine.begin() as connection:
+                sent = update(Outgoing).where(Outgoing.id == number)
+                connection.execute(sent.values(state=Sending.SENT, sent=when, error=None))
+        self._taken.clear()
+
+
+def _outbound(turn: Turn, mail: Outgoing) -> Outbound:
+    return Outbound(
+        sender_name=turn.games.title,
+        sender=turn.settings.mail.address,
+        recipient=mail.recipient,
+        subject=mail.subject,
+        message_id=mail.message_id,
+        date=turn.local(mail.written),
+        references=mail.references,
+        is_reply=mail.is_reply,
+        text=mail.text,
+        html=mail.html,
+        attachments=mail.attachments,
+    )
+
+
+def _bytes(outbound: Outbound) -> bytes:
+    try:
+        return compose(outbound)
+    except Exception as error:
+        raise RefusedError(f"the mail cannot be put together ({type(error).__name__})", final=True) from None
+
+
+def _refused(turn: Turn, mail: Outgoing, refusal: RefusedError) -> bool:
+    """Whether the mail is given up. Until then, each pause is as long as all the waiting before it."""
+    mail.error = str(refusal)
+    mail.first_refused = mail.first_refused or turn.now
+    waited = turn.now - mail.first_refused
+    log.warning("Mail %d was not taken: %s", mail.id, refusal)
+    if not refusal.final and waited < GIVE_UP_AFTER:
+        mail.not_before = turn.now + min(waited, LONGEST_PAUSE)
+        return False
+    mail.state = Sending.FAILED
+    if mail.template not in ("stranger", "editors") and not turn.session.get(Bounce, mail.recipient):
+        turn.session.add(Bounce(address=mail.recipient, at=turn.now))
+        tell_editors(turn, "undeliverable", address=mail.recipient, error=mail.error, number=mail.id)
+    return True

@@ -1,0 +1,304 @@
+"""The tables of the registry."""
+
+from datetime import UTC, date, datetime
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, String, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from bot.rules.record import Heading, Record, Terms
+
+
+class Moment(TypeDecorator[datetime]):
+    """SQLite keeps no zone, so every time is stored in UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Base(DeclarativeBase):
+    # SQLite alters a table by copying it, and Alembic can only carry over constraints with names.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {datetime: Moment}
+
+
+class Player(Base):
+    __tablename__ = "player"
+
+    id: Mapped[int] = mapped_column(primary_key=True)  # the player number, which breaks ties
+    name: Mapped[str]
+    name_key: Mapped[str] = mapped_column(unique=True)
+    email: Mapped[str | None] = mapped_column(unique=True)  # the listed address; None once forgotten
+    fines: Mapped[int] = mapped_column(default=0)
+
+
+class Alias(Base):
+    """Another address that a player has confirmed as theirs. Nothing is ever sent to it."""
+
+    __tablename__ = "alias"
+
+    email: Mapped[str] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"))
+    player: Mapped[Player] = relationship()
+
+
+class Balance(Base):
+    """Imported points: a player's opening balance for one year."""
+
+    __tablename__ = "balance"
+
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
+    year: Mapped[int] = mapped_column(primary_key=True)
+    points: Mapped[int]
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"
+    ENTRIES = "entries"
+    RACING = "racing"
+    OVER = "over"
+
+
+class Games(Base):
+    __tablename__ = "games"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    title: Mapped[str]
+    champion: Mapped[str]
+    host: Mapped[str]
+    timezone: Mapped[str]
+    rulebook: Mapped[str]
+    entry: Mapped[str]
+    seat_count: Mapped[int]
+    terms: Mapped[Terms] = mapped_column(JSON)
+    year: Mapped[int]
+    counts: Mapped[bool] = mapped_column(default=True)  # for the general list
+    phase: Mapped[Phase] = mapped_column(String, default=Phase.WAITING)
+    called_off: Mapped[bool] = mapped_column(default=False)
+    foreword: Mapped[str | None]
+    thread: Mapped[str | None]  # the Message-ID of the first mail to the list
+    slots: Mapped[list["Slot"]] = relationship(order_by="Slot.position", cascade="all, delete-orphan")
+    rounds: Mapped[list["Round"]] = relationship(order_by="Round.number", cascade="all, delete-orphan")
+
+
+class Slot(Base):
+    __tablename__ = "slot"
+
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    step: Mapped[str]  # invitations, deadline, start or results
+    round: Mapped[int]
+    configured: Mapped[datetime]
+    due: Mapped[datetime]
+    done: Mapped[bool] = mapped_column(default=False)
+    # Seconds that players are meant to have before this slot. Set while that window is not yet open.
+    window: Mapped[float | None]
+
+
+class Round(Base):
+    __tablename__ = "round"
+
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    seed: Mapped[bytes | None]  # from the invitations on
+    skipped: Mapped[bool] = mapped_column(default=False)
+    started: Mapped[bool] = mapped_column(default=False)
+    finished: Mapped[bool] = mapped_column(default=False)
+    heading: Mapped[Heading | None] = mapped_column(JSON, deferred=True)
+    # Public facts about each player in the round, by player number, for the commentator.
+    form: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)
+    record: Mapped[Record | None] = mapped_column(JSON, deferred=True)
+
+
+class Start(Base):
+    """One line of a record's results, where the tables can add it up."""
+
+    __tablename__ = "start"
+
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    round: Mapped[str] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
+    factio: Mapped[str]
+    place: Mapped[int | None]
+    points: Mapped[int]
+
+
+class Standing(StrEnum):
+    INVITED = "invited"  # holds a seat, and owes an answer
+    SEATED = "seated"
+    STANDBY = "standby"  # holds no seat, but takes one that comes free if the entry is complete
+    WITHDRAWN = "withdrawn"
+    BANNED = "banned"
+    OUT = "out"
+
+
+class Seat(Base):
+    """A player's part in one games."""
+
+    __tablename__ = "seat"
+    __table_args__ = (Index(None, "games_id", "standing"),)
+
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
+    player: Mapped[Player] = relationship(lazy="joined", innerjoin=True)
+    standing: Mapped[Standing] = mapped_column(String)
+    entry: Mapped[dict[str, str | int]] = mapped_column(JSON)
+    # When each thing was last ordered, so that an older order never overrides a newer one.
+    stamps: Mapped[dict[str, list[int]]] = mapped_column(JSON)
+    queued: Mapped[int | None]  # the log line of the order that completed the entry
+    had_turn: Mapped[bool] = mapped_column(default=False)
+    substitute: Mapped[bool] = mapped_column(default=False)
+    extended: Mapped[bool] = mapped_column(default=False)
+    reminded: Mapped[bool] = mapped_column(default=False)
+    deadline: Mapped[datetime | None]  # where the player has one of their own
+    asked_by_id: Mapped[int | None] = mapped_column(ForeignKey("outgoing.id"), index=True)
+    asked_by: Mapped["Outgoing | None"] = relationship()  # the mail that named that deadline
+
+
+class Plot(Base):
+    """A dirty action that waits for its round. It is deleted once the round is decided."""
+
+    __tablename__ = "plot"
+
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
+    round: Mapped[int] = mapped_column(primary_key=True)
+    named_round: Mapped[bool]
+    action: Mapped[str]
+    factio: Mapped[str]
+    ticket: Mapped[str]
+    # Seeds the choice among several victims. Unlike the round's seed it is never published, as it
+    # would let readers test who the attacker could have been.
+    lot: Mapped[bytes]
+
+
+class Key(Base):
+    """The secret that mail to one address carries during one games."""
+
+    __tablename__ = "key"
+    __table_args__ = (Index(None, "games_id", "address"),)
+
+    token: Mapped[str] = mapped_column(primary_key=True)
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"))
+    address: Mapped[str]
+    live: Mapped[bool] = mapped_column(default=True)
+
+
+class Hold(Base):
+    """An order that waits for a yes."""
+
+    __tablename__ = "hold"
+    __table_args__ = (Index(None, "games_id", "address", "open"),)
+
+    token: Mapped[str] = mapped_column(primary_key=True)
+    games_id: Mapped[str] = mapped_column(ForeignKey("games.id"))
+    address: Mapped[str]  # who is asked
+    writer: Mapped[str]
+    order: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    command: Mapped[str | None]  # an editor's, in place of an order
+    stamp: Mapped[list[int]] = mapped_column(JSON)
+    next_round: Mapped[int]  # the first round that had not started when the order came
+    asked: Mapped[int] = mapped_column(default=1)
+    open: Mapped[bool] = mapped_column(default=True)
+
+
+class Logged(Base):
+    """A mail that came in, or an editor's act, and what was done about it."""
+
+    __tablename__ = "log"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    games_id: Mapped[str]
+    at: Mapped[datetime] = mapped_column(index=True)
+    who: Mapped[str]
+    what: Mapped[str] = mapped_column(index=True)
+    facts: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    public: Mapped[bool] = mapped_column(default=False)
+    fingerprint: Mapped[str | None] = mapped_column(unique=True)
+    raw: Mapped[bytes | None] = mapped_column(deferred=True)  # only while the mail is set aside
+
+
+class Sending(StrEnum):
+    WAITING = "waiting"  # past a reply cap, until the next day
+    QUEUED = "queued"
+    SENT = "sent"
+    FAILED = "failed"
+
+
+class Outgoing(Base):
+    __tablename__ = "outgoing"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    games_id: Mapped[str]
+    template: Mapped[str]
+    recipient: Mapped[str] = mapped_column(index=True)
+    message_id: Mapped[str] = mapped_column(index=True)
+    references: Mapped[list[str]] = mapped_column(JSON)
+    is_reply: Mapped[bool]
+    subject: Mapped[str]
+    written: Mapped[datetime]
+    opens: Mapped[int | None] = mapped_column(index=True)  # the slot before which it opens a window
+    state: Mapped[Sending] = mapped_column(String, index=True)
+    not_before: Mapped[datetime | None]
+    tried: Mapped[datetime | None]
+    first_refused: Mapped[datetime | None]
+    error: Mapped[str | None]
+    sent: Mapped[datetime | None]
+    attachments: Mapped[list[list[str]]] = mapped_column(JSON, deferred=True, deferred_group="content")
+    text: Mapped[str] = mapped_column(deferred=True, deferred_group="content")
+    html: Mapped[str] = mapped_column(deferred=True, deferred_group="content")
+
+
+class Tally(Base):
+    """Replies on one day to one address or, under "", to all."""
+
+    __tablename__ = "tally"
+
+    day: Mapped[date] = mapped_column(primary_key=True)
+    allowance: Mapped[str] = mapped_column(primary_key=True)
+    address: Mapped[str] = mapped_column(primary_key=True)
+    replies: Mapped[int]
+
+
+class Bounce(Base):
+    """An address that mail does not reach."""
+
+    __tablename__ = "bounce"
+
+    address: Mapped[str] = mapped_column(primary_key=True)
+    at: Mapped[datetime]
+
+
+class Once(Base):
+    """Something that has been said and must not be said again."""
+
+    __tablename__ = "once"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Reader(Base):
+    """How far the mailbox has been read. There is one row for each mailbox ever configured."""
+
+    __tablename__ = "reader"
+
+    mailbox: Mapped[str] = mapped_column(primary_key=True)
+    positions: Mapped[dict[str, list[int]]] = mapped_column(JSON)
+    read: Mapped[datetime | None]  # when the last complete read began
+    failing_since: Mapped[datetime | None]
+    error: Mapped[str | None]

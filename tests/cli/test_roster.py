@@ -1,0 +1,93 @@
+import openpyxl
+import pytest
+
+from tests.stage import BOT, write_settings
+
+CLEAN = "name,email,points\nLivia Aurea,livia@example.org,7\nCæso Núñez,caeso@example.org,12\n"
+LISTED = [("Cæso Núñez", "caeso@example.org", 12), ("Livia Aurea", "livia@example.org", 7)]
+
+
+@pytest.fixture
+def load(ludi, tmp_path):
+    write_settings(tmp_path)
+
+    def load(content, status=0):
+        (tmp_path / "players.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+        return ludi("players", "import", tmp_path / "players.csv", status=status)
+
+    return load
+
+
+def listed(ludi):
+    return [(each["name"], each["email"], each["points"]) for each in ludi("players", "list", "--json")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(",", "\t"),
+        "sep=;\n" + CLEAN.replace(",", ";").replace(";12", ";12,0"),
+        "The general list, 2755\n\n" + CLEAN.replace("7\n", "7.0\n,,\n\n"),
+        "Rank;Points 2002;E-Mail;Roman Name;Notes\n"
+        "2;7;LIVIA@example.org; Livia  Aurea ;a, b\n1;12;caeso@example.org;Cæso Núñez;\n",
+        'Player,Score\nLivia Aurea <livia@example.org>,7\n"""Cæso Núñez"" <caeso@example.org>",12\n',
+        "name,email,points\nLivia Aurea,Liv <livia@example.org>,7\nCæso Núñez,mailto:caeso@example.org,12",
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_list(ludi, load, text):
+    assert "2 added" in load(text)
+    assert listed(ludi) == LISTED
+
+
+def test_xlsx_with_a_title_and_a_second_sheet(ludi, tmp_path):
+    write_settings(tmp_path)
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the season"])
+    sheet = book.create_sheet()
+    for row in [["General list"], [], [None, "Name", "Email", "Points"], *([None, *each] for each in LISTED)]:
+        sheet.append(row)
+    book.save(tmp_path / "players.xlsx")
+    ludi("players", "import", tmp_path / "players.xlsx")
+    assert listed(ludi) == LISTED
+    (tmp_path / "players.xlsx").write_text(CLEAN)
+    assert "not an xlsx file" in ludi("players", "import", tmp_path / "players.xlsx", status=1)
+
+
+def test_importing_again_shows_only_what_changed(ludi, load):
+    load(CLEAN)
+    assert load(CLEAN) == "0 added, 0 changed, 2 unchanged.\n"
+    assert "Livia Aurea: email livia@example.org -> l@example.org; points 7 -> 9" in load(
+        CLEAN.replace("livia@", "l@").replace(",7", ",9")
+    )
+    assert "Livia Aurea  l@example.org" in ludi("players", "list")
+
+
+def test_a_file_without_points_leaves_the_balance_alone(ludi, load):
+    load(CLEAN)
+    load("name,email\nLivia Aurea,livia@example.org\n")
+    assert listed(ludi) == LISTED
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (CLEAN + "Titus,titus at example.org,1", 'row 4: "titus at example.org" is not a mail address'),
+        (CLEAN + ",titus@example.org,1", "row 4: the name is missing"),
+        (CLEAN + "Titus,titus@example.org,1.5", "row 4: the points"),
+        (CLEAN + "Titus,titus@example.org,1.000", "thousands or decimals"),
+        (CLEAN + "Titus,titus@example.org,12,5", "row 4: it has more cells"),
+        (CLEAN + "LIVIA AUREA,other@example.org,1", "row 4: This is the player of row 2 again"),
+        (CLEAN + "Titus,Livia@example.org,1", "row 4: This is the player of row 2 again"),
+        (CLEAN + f"Titus,{BOT},1", "row 4: ludi@example.org is the bot's"),
+        (CLEAN.encode("cp1252"), "row 3 is not UTF-8"),
+        (CLEAN.partition("\n")[2], "no row names the columns"),
+        (CLEAN.replace("points", "laurels"), "names no column for the points"),
+        ("name,email,points 2001,points 2002\nTitus,t@example.org,1,2", "more than one column for points"),
+        ("name,email,points\n", "no players"),
+    ],
+)
+def test_one_fault_refuses_the_whole_file(ludi, load, content, words):
+    assert words in load(content, status=1)
+    assert listed(ludi) == []

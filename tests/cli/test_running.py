@@ -1,0 +1,24 @@
+from tests.stage import INVITATIONS, name, write_settings
+
+
+def test_a_wrong_setting_exits_with_2_and_no_traceback(ludi, tmp_path):
+    write_settings(tmp_path, games={"colour": "red"})
+    assert ludi("status", status=2) == "ludi.toml: games.colour is not a setting. Remove it.\n"
+
+
+def test_status_before_anything_has_happened(ludi, tmp_path):
+    write_settings(tmp_path)
+    expected = {"phase": "waiting", "invited": [], "entries": [], "races": [], "winner": None, "unsent": 0}
+    assert ludi("status", "--json").items() >= expected.items()
+
+
+def test_status_in_words_names_the_winner(ludi, entered):
+    entered.finish()
+    assert f"winner        {entered.status['winner']}" in ludi("status", on=entered)
+
+
+def test_run_once_does_what_is_due(ludi, new_real_stage):
+    stage = new_real_stage(players=3)
+    stage.now = INVITATIONS
+    assert ludi("run", "--once", "--json", on=stage)["invited"] == [name(0), name(1), name(2)]
+    assert len(stage.sent) == 4

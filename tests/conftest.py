@@ -1,0 +1,105 @@
+import json
+import logging
+import os
+from functools import partial
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+import bot.service  # noqa: F401  (imported before the `ludi` fixture patches a name that it uses)
+from bot.cli import app
+from bot.games.circus import Circus
+from tests.real_stage import RealStage
+from tests.servers import PASSWORD, Dovecot, has_dovecot
+from tests.stage import INVITATIONS, Stage
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def new_stage(tmp_path):
+    stages = []
+
+    def make(kind=Stage, **options):
+        stages.append(kind(tmp_path / f"games{len(stages)}", **options))
+        return stages[-1]
+
+    yield make
+    for each in stages:
+        each.close()
+
+
+@pytest.fixture(scope="session")
+def dovecot_if_any():
+    if not has_dovecot():
+        assert not os.environ.get("CI"), "CI needs Dovecot 2.3"
+        yield None
+        return
+    server = Dovecot()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def dovecot(dovecot_if_any):
+    return dovecot_if_any or pytest.skip("needs Dovecot 2.3")
+
+
+@pytest.fixture(autouse=True)
+def password(monkeypatch):
+    monkeypatch.setenv("LUDI_PASSWORD", PASSWORD)
+
+
+@pytest.fixture
+def new_real_stage(new_stage, dovecot_if_any):
+    return partial(new_stage, RealStage, dovecot=dovecot_if_any)
+
+
+@pytest.fixture
+def ludi(tmp_path):
+    """Runs a command, on a stage's settings and clock if one is given."""
+
+    def run(*words, on=None, status=0, typed=None):
+        settings = ["--config", str(on.file if on else tmp_path / "ludi.toml")]
+        with pytest.MonkeyPatch.context() as patch:
+            if on:
+                patch.setattr(
+                    "bot.games.circus.Circus", partial(Circus, clock=on.circus.clock, entropy=on.entropy)
+                )
+            result = CliRunner().invoke(
+                app, [*settings, *map(str, words)], input=typed, catch_exceptions=False
+            )
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in words and not status else result.output
+
+    return run
+
+
+@pytest.fixture
+def stage(new_stage):
+    """The 2002 games with 20 listed players, just after the invitations."""
+    stage = new_stage()
+    stage.run(INVITATIONS)
+    return stage
+
+
+@pytest.fixture
+def entered(stage):
+    """The same, with all 16 entries in."""
+    stage.enter(range(16))
+    return stage
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_faults(request, caplog):
+    """The bot survives its own faults, which would hide them from a test."""
+    yield
+    errors = [each.getMessage() for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    if "faults" not in request.keywords:
+        assert not [
+            each for each in errors if "set aside" in each or "cannot go on" in each or "template" in each
+        ]
