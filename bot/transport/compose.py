@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email import policy
+from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
@@ -30,7 +31,8 @@ class Outbound:
 def compose(mail: Outbound) -> bytes:
     message = EmailMessage(_POLICY)
     message["From"] = Address(mail.sender_name, addr_spec=mail.sender)
-    message["Subject"] = mail.subject
+    # The policy's own folding can move a whole subject to the next line, which then starts with a space.
+    message.set_raw("Subject", Header(mail.subject, header_name="Subject").encode())
     message.set_raw("To", mail.recipient)
     message.set_raw("Date", format_datetime(mail.date))
     message.set_raw("Message-ID", mail.message_id)
