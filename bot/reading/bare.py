@@ -43,7 +43,7 @@ def _items(line: Terms) -> list[Terms]:
 def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: Notes) -> bool:
     if len(lines) != len(form) or any(not 0 < len(line) <= _LONGEST_VALUE for line in lines):
         return False
-    markers = [marker_of(line) for line in lines]
+    markers = [marker_of(line) or _bare_number(line) for line in lines]
     places = [marker[0] for marker in markers if marker]
     listed = places in (list(range(1, len(form) + 1)), [notes.rulebook.form.index(line) + 1 for line in form])
     values = [
@@ -65,6 +65,12 @@ def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: No
     for (line, terms), piece in zip(pairs, labelled, strict=True):
         notes.state(line.name, piece.terms if piece.fields else terms)
     return True
+
+
+def _bare_number(line: Terms) -> tuple[int, int] | None:
+    return (
+        (int(line[0].key), 1) if len(line) > 1 and has(line[:1], "digits") and len(line[0].key) < 3 else None
+    )
 
 
 def _without_bullet(line: Terms) -> Terms:
@@ -109,7 +115,7 @@ def _are_names(names: Sequence[Terms], above: Terms) -> bool:
 
 
 def is_lone_value(terms: Terms) -> bool:
-    said = [term for term in unmarked(terms) if not term.plays({"please", "thanks", "filler"})]
+    said = [term for term in unmarked(terms) if not term.plays({"please", "thanks", "filler", "is"})]
     return len(said) == 1 and (
         "factio" in said[0].roles
         or ("digits" in said[0].roles and len(said[0].key) < 3)

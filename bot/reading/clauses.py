@@ -4,9 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.reading.courtesy import is_courtesy
-from bot.reading.terms import COURTESY, IDLE, QUOTES, Term, Terms, has, only, spelled, unmarked
+from bot.reading.terms import (
+    COURTESY,
+    IDLE,
+    QUOTES,
+    Term,
+    Terms,
+    has,
+    is_abbreviation,
+    only,
+    spelled,
+    unmarked,
+)
 
 _LONGEST_QUOTATION = 30
+_IN_LABELS = IDLE | {"field", "name", "round", "from", "change"}
 _DETAILS = IDLE | {"round", "factio", "doubt"}
 
 
@@ -27,6 +39,12 @@ class Mood:
     labelled: bool  # the sentence is the value of a label
     last: bool = True
 
+    def asks(self, terms: Terms) -> bool:
+        """Whether the clause is a question, with its mark or without."""
+        inverted = bool(terms) and terms[0].roles.keys() == {"is"}
+        polite = self.requested and has(terms, "change") and not has(terms, "help")
+        return (self.asked or inverted or has(terms[:2], "question")) and not polite
+
 
 def sentences_of(terms: Terms) -> Iterator[list[Term]]:
     sentence: list[Term] = []
@@ -41,27 +59,22 @@ def sentences_of(terms: Terms) -> Iterator[list[Term]]:
 
 def clauses_of(sentence: Terms) -> list[Clause]:
     clauses = [Clause([], None)]
-    labelled = valued = numbered = False
+    labelled = valued = False
     for i, term in enumerate(sentence):
-        ahead = sentence[i + 1 : i + 6]
-        terms = clauses[-1].terms
+        ahead, terms = sentence[i + 1 : i + 3], clauses[-1].terms
         if _parts(term, ahead, awaits_value=labelled and not valued):
             clauses.append(Clause([], term))
-            labelled = valued = numbered = False
-            continue
-        if valued and _begins_field(term, ahead, terms[0], numbered):
+            labelled = valued = False
+        elif valued and _begins_field(term, ahead, terms):
             carried = [terms.pop()] if terms[-1].plays({"my", "round"}) and "field" in term.roles else []
-            clauses.append(Clause(carried, term))
-            labelled = valued = numbered = False
-        clauses[-1].terms.append(term)
-        valued = valued or (
-            labelled and (not term.plays(IDLE | {"field", "name", "round", "from", "change"}))
-        )
-        numbered = numbered or "digits" in term.roles
-        labelled = (labelled or term.plays({"field", "name", "introduce"})) and not has(
-            clauses[-1].terms[:6], "action"
-        )
-        valued = valued and labelled
+            clauses.append(Clause([*carried, term], term))
+            valued = False
+        else:
+            terms.append(term)
+            valued = valued or (labelled and not term.plays(_IN_LABELS))
+            labelled = labelled or (
+                term.plays({"field", "name", "introduce"}) and not has(terms[:6], "action")
+            )
     return _with_details([clause for clause in clauses if unmarked(clause.terms)])
 
 
@@ -86,10 +99,13 @@ def _with_quotations(terms: Terms) -> Terms:
 
 
 def _abbreviates(sentence: Terms, after: Term) -> bool:
-    if len(sentence) < 2 or sentence[-1].text != "." or after.plays(IDLE | COURTESY | {"field", "action"}):
-        return False
-    word = sentence[-2]
-    return word.capital and ("abbreviation" in word.roles or (len(word.text) == 1 and word.text.isalpha()))
+    begins_sentence = after.plays(IDLE | COURTESY | {"field", "action"})
+    return (
+        len(sentence) > 1
+        and sentence[-1].text == "."
+        and is_abbreviation(sentence[-2])
+        and not begins_sentence
+    )
 
 
 def _parts(term: Term, ahead: Terms, *, awaits_value: bool) -> bool:
@@ -107,47 +123,42 @@ def _parts(term: Term, ahead: Terms, *, awaits_value: bool) -> bool:
     )
 
 
-def _begins_field(term: Term, ahead: Terms, first: Term, numbered: bool) -> bool:
+def _begins_field(term: Term, ahead: Terms, clause: Terms) -> bool:
     """As in "driver Diocles chariot Fulmen tactics 2 final 6". A capital may belong to a name instead."""
     if "round" in term.roles:
-        return (numbered and has(ahead[:2], "digits") and not has(ahead[:1], "mark")) or (
-            numbered and has(ahead[:1], "field")
-        )
-    return (
-        "field" in term.roles
-        and bool(unmarked(ahead))
-        and (not term.capital or ("field" in first.roles and first.capital))
-    )
+        return "digits" in clause[-1].roles and has(unmarked(ahead)[:1], "digits", "field")
+    listed = "field" in clause[0].roles and clause[0].capital and not has(clause[1:2], "is")
+    return "field" in term.roles and bool(unmarked(ahead)) and (not term.capital or listed)
 
 
 def _with_details(clauses: list[Clause]) -> list[Clause]:
     """Puts a clause that is only a round or a colour, as in "for the final, tactics 6", where it belongs."""
     kept: list[Clause] = []
     waiting: list[Term] = []
-    said = [
-        i
-        for i, clause in enumerate(clauses)
-        if not is_courtesy(clause.terms) and not only(clause.terms, IDLE)
-    ]
+    weighty = [i for i, each in enumerate(clauses) if not (is_courtesy(each.terms) or only(each.terms, IDLE))]
+    last = max(weighty, default=0)
     for i, clause in enumerate(clauses):
         terms = clause.terms
-        detail = only(terms, _DETAILS) and has(terms, "round", "factio") and not has(terms, "i", "join")
-        tail = kept[-1].terms[-8:] if kept else []
-        if has(terms, "factio"):
-            follows = has(tail, "action") or has(unmarked(tail)[-2:], "factio")
-        else:
-            follows = bool(kept) and (has(unmarked(tail)[-1:], "round") or said[-1:] == [i])
-        # In "tactics for the quarters and semis: 2" the conjunction joins two rounds of one label.
-        goes_on = (
-            has(unmarked(tail)[-1:], "round")
-            and has([t for t in terms if not t.plays(IDLE)][:1], "round")
-            and not has(tail, "digits", "manoeuvre", "factio", "same")
-        )
-        if clause.opener and ((detail and follows) or goes_on) and not waiting:
+        if kept and clause.opener and not waiting and _completes(kept[-1].terms[-8:], terms, last=i == last):
             kept[-1].terms += [clause.opener, *terms]
-        elif detail and not has(terms, "factio") and said and i < said[-1]:
+        elif _is_detail(terms) and not has(terms, "factio") and i < last:
             waiting += terms
         else:
             kept.append(Clause(waiting + terms, clause.opener))
             waiting = []
     return kept
+
+
+def _is_detail(terms: Terms) -> bool:
+    return only(terms, _DETAILS) and has(terms, "round", "factio") and not has(terms, "i", "join")
+
+
+def _completes(before: Terms, terms: Terms, *, last: bool) -> bool:
+    ending = unmarked(before)[-2:]
+    if _is_detail(terms) and has(terms, "factio"):
+        return has(before, "action") or has(ending, "factio")
+    if _is_detail(terms):
+        return last or has(ending[-1:], "round")
+    # In "tactics for the quarters and semis: 2" the conjunction joins two rounds of one label.
+    joins_rounds = has(ending[-1:], "round") and has([t for t in terms if not t.plays(IDLE)][:1], "round")
+    return joins_rounds and not has(before, "digits", "manoeuvre", "factio", "same")

@@ -1,5 +1,7 @@
 """A clause that orders something other than a field: a dirty action, a withdrawal, the status."""
 
+from itertools import pairwise
+
 from bot.reading.clauses import Mood
 from bot.reading.notes import Attack, Notes
 from bot.reading.problems import Code
@@ -20,10 +22,20 @@ def read_command(terms: Terms, mood: Mood, notes: Notes) -> bool:
         )
     if has(terms, "withdraw", "take_part") or (has(terms, "cancel") and has(terms, "entry")):
         return _read_withdrawal(terms, mood, notes)
+    if (
+        has(terms, "struck")
+        and has(terms, "factio")
+        and only(terms, _IN_ATTACKS | {"struck"})
+        and not mood.asked
+    ):
+        # "I want the reds sabotaged", unless it is "the reds sabotaged me".
+        if not has(terms, "my") and has(terms[:1], "i", "filler", "please"):
+            notes.ask(Code.UNCLEAR_DIRTY, spelled(terms))
+        return False
     if has(terms, "last_time"):
         return _read_repeat(terms, mood, notes)
     if has(terms, "status", "help") and only(
-        terms, _POLITE | {"status", "help", "entry", "question", "request"}
+        terms, _POLITE | {"status", "help", "entry", "question", "request", "field", "change"}
     ):
         if not has(terms[: find(terms, "status", "help")], "thanks"):
             notes.asks = notes.asks or (Kind.STATUS if has(terms, "status") else Kind.HELP)
@@ -64,39 +76,43 @@ def _read_attack(terms: Terms, mood: Mood, notes: Notes) -> bool:
         if has(terms, "no_more") and not mood.asked:
             notes.ask(Code.UNCLEAR_DIRTY, spelled(terms))
         return False
-    said = terms[: find(terms, "instead")]
+    said = terms[: find(terms, "instead", "if") or None]
     attack, verb = _attack(said), find(said, "action", "dirty")
-    blank = not attack.factiones and (terms[-1].text in ":-" or not attack.actions)
-    if blank and only(said, _IN_ATTACKS):
+    known = only(said, _IN_ATTACKS)
+    if known and not attack.factiones and (terms[-1].text in ":-" or not attack.actions or has(said, "yes")):
         return True
-    if only(said, _IN_ATTACKS) and _is_firm(terms, mood) and attack.actions and _strikes(said, verb):
+    if known and attack.actions and _is_firm(terms, mood) and _strikes(said, verb):
         notes.attacks.append(attack)
         return True
-    intended = only(said[:verb], _POLITE | {"doubt", "request", "round"}) and not has(said[verb:], "is")
-    if (attack.factiones and (intended or has(said, "i") or only(said, _IN_ATTACKS))) or (
-        intended and (has(said[:verb], "i") or any(t.text == ":" for t in said[verb : verb + 2]))
-    ):
+    opens = only(said[:verb], _POLITE | {"doubt", "request", "round"}) and not has(said[verb:], "is")
+    own = has(said[:verb], "i") or any(term.text == ":" for term in said[verb : verb + 2])
+    meant = (opens or own or known) if attack.factiones else (opens and own)
+    if meant and (own or not _befalls_writer(said)):
         notes.ask(Code.UNCLEAR_DIRTY, spelled(terms))
     return False
 
 
 def _strikes(terms: Terms, verb: int) -> bool:
-    """Whether the colour is the victim. In "the reds sabotage me" it is not."""
+    """Whether the writer is the attacker, and the colour the victim."""
+    if _befalls_writer(terms) or (has(terms, "boast") and has(terms, "future") and not has(terms, "field")):
+        return False
     if has(terms[:verb], "factio"):
-        first = find(terms, "factio")
-        return "verb_last" in terms[verb].roles and (
-            has(terms[:first], "i", "please") or has(terms[verb:], "i")
-        )
-    action = find(terms, "action")
-    return (
-        not has(terms[action:], "my")
-        and not any("is" in t.roles and not t.plays({"filler", "and"}) for t in terms[action:])
-        and not any("field" in t.roles for t in terms[:verb])
+        writer = has(terms[: find(terms, "factio")], "i", "please") or has(terms[verb:], "i")
+        return "verb_last" in terms[verb].roles and writer
+    described = any(
+        "is" in t.roles and not t.plays({"filler", "and"}) for t in terms[find(terms, "action") :]
     )
+    return not described and not has(terms[:verb], "field")
+
+
+def _befalls_writer(terms: Terms) -> bool:
+    """As in "the reds sabotage me" and "the murder of my driver"."""
+    after = terms[find(terms, "action") + 1 :]
+    return has(after[:1], "my") or any("my" in a.roles and "field" in b.roles for a, b in pairwise(after))
 
 
 def _read_cancelling(terms: Terms, mood: Mood, notes: Notes) -> bool:
-    if _is_talk(terms, mood):
+    if _is_talk(terms, mood) or _befalls_writer(terms):
         return False
     rounds = meanings(terms, "round")
     one_round = len(rounds) <= 1 and not {"all", "early"} & set(rounds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.reading.terms import COURTESY, HEDGES, Term, Terms, has, only, unmarked
+from bot.reading.terms import COURTESY, HEDGES, Term, Terms, find, has, only, plain, unmarked
 
 _ORDERS = frozenset({"action", "dirty", "withdraw", "cancel", "change", "status", "help", "last_time"})
 _WARNINGS = (
@@ -10,6 +10,7 @@ _WARNINGS = (
     | _ORDERS
     | {"but", "no", "denial", "aside", "instead", "reason", "no_more", "field", "round", "factio"}
 )
+_ROMAN_ENDINGS = ("us", "ia", "na", "la", "er", "or", "ix", "io")
 _HARMLESS_MARKS = frozenset(".,!;:-–—*_\"'“”«»¡~\ufe0f")
 
 
@@ -25,14 +26,11 @@ def is_courtesy(terms: Terms) -> bool:
 
 
 def is_footer(terms: Terms) -> bool:
-    start = next((i for i, term in enumerate(terms[:3]) if "mark" not in term.roles), 0)
-    said = terms[start : next((i for i, term in enumerate(terms) if term.text == "<"), len(terms))]
-    return (
-        has(said[:1], "footer")
-        and len(said) <= 12
-        and not has(said, *_WARNINGS - {"not"})
-        and not any("not" in term.roles and term.key != "no" for term in said)
-    )
+    """Such as "Sent from my phone", with perhaps a link to the app."""
+    link = next((i for i, term in enumerate(terms[:20]) if term.text == "<"), 20)
+    said = unmarked(terms[:link])
+    linked = len(terms) <= link or terms[-1].text == ">"
+    return has(said[:1], "footer") and linked and not has(terms[:link], *_WARNINGS)
 
 
 def is_name(terms: Terms) -> bool:
@@ -40,9 +38,9 @@ def is_name(terms: Terms) -> bool:
     return 0 < len(said) <= 6 and all(map(_is_name, said)) and not has(terms, "question")
 
 
-def answer_of(lines: Sequence[Terms]) -> bool | None:
+def answer_of(lines: Sequence[Terms], writer: str) -> bool | None:
     """A yes confirms secret orders, so every other word of the mail has to be known as harmless."""
-    said = _without_frame(lines)
+    said = _without_frame(lines, set(plain(writer).split()))
     terms = [term for line in said for term in line]
     if has(terms, "denial") and not has(terms, "doubt"):
         return False
@@ -50,15 +48,16 @@ def answer_of(lines: Sequence[Terms]) -> bool | None:
     if not words or has(terms, "question"):
         return None
     if "no" in words[0].roles and not has(terms, "yes"):
-        line = next(line for line in said if words[0] in line)
-        after = line[line.index(words[0]) + 1 :]
-        return False if not after or after[0].plays(COURTESY | {"mark", "no", "please"}) else None
-    marks = "".join(term.text for term in terms if "mark" in term.roles and term.key)
-    hesitant = (
-        any("..." in "".join(term.text for term in line) for line in said)
-        or not set(marks) <= _HARMLESS_MARKS
-    )
+        return False if _is_no(next(line for line in said if words[0] in line)) else None
+    marks = "".join(term.text for term in terms if "mark" in term.roles)
+    hesitant = ".." in "".join(term.text for term in terms) or not set(marks) <= _HARMLESS_MARKS
     return True if has(words, "yes") and only(words, {"yes", "agree", "and"}) and not hesitant else None
+
+
+def _is_no(line: Terms) -> bool:
+    """Unlike "no problem", and "no quiero"."""
+    after = line[find(line, "no") + 1 :][:1]
+    return only(after, COURTESY | {"mark", "no", "please", "pronoun"}) or after[0].key == "i"
 
 
 def says_nothing(lines: Sequence[Terms]) -> bool:
@@ -73,15 +72,15 @@ def _is_name(term: Term) -> bool:
     )
 
 
-def _without_frame(lines: Sequence[Terms]) -> list[Terms]:
+def _without_frame(lines: Sequence[Terms], writer: set[str]) -> list[Terms]:
     said: list[Terms] = []
     closed = False
-    for above, line in zip([[], *lines], lines, strict=False):
+    for line in lines:
         if not line or is_footer(line):
             continue
         if is_courtesy(line) and (not said or not _names_after_greeting(line)):
             closed = bool(said)
-        elif not (said and _signs(line, closed=closed, set_off=not above)):
+        elif not (said and _signs(line, writer, closed=closed)):
             said.append(line if said else _without_greeting(line))
             closed = has(unmarked(line)[-1:], "thanks", "farewell")
     return [*said[:-1], _without_signature(said[-1])] if said else []
@@ -91,20 +90,17 @@ def _names_after_greeting(line: Terms) -> bool:
     return len(unmarked(line)) > 1 and not has(line, "thanks", "farewell")
 
 
-def _signs(line: Terms, *, closed: bool, set_off: bool) -> bool:
-    """A phone capitalises any line, so one word alone is a name only after a farewell or a blank line."""
+def _signs(line: Terms, writer: set[str], *, closed: bool) -> bool:
+    """A phone capitalises any line, so without a farewell a name has to be the sender's, or look Roman."""
     said = unmarked(line)
-    if has(line, *_WARNINGS, "yes") or len(said) > 8:
+    if not 0 < len(said) <= 8 or has(line, *_WARNINGS, "yes"):
         return False
+    if all(term.key in writer for term in said) or (closed and len(said) == 1 and not said[0].roles):
+        return True
     if closed:
-        return (len(said) == 1 and not said[0].roles) or (
-            all(t.capital or t.plays({"filler"}) for t in said) and bool(said)
-        )
-    return (
-        is_name(line)
-        and line[-1].capital
-        and (len(said) > 1 or set_off or said[0].key.endswith(("us", "ia")))
-    )
+        return said[-1].capital and all(term.capital or term.plays({"filler"}) for term in said)
+    roman = any(term.key.endswith(_ROMAN_ENDINGS) for term in said)
+    return is_name(line) and line[-1].capital and roman
 
 
 def _without_greeting(line: Terms) -> Terms:

@@ -19,20 +19,22 @@ _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 _BOUNDED = ("subject", "from", "content-type", "content-disposition")
 
 
-def split_header(raw: bytes) -> tuple[Message, bytes]:
+def split_header(raw: bytes, limit: int = LARGEST_HEADER) -> tuple[Message, bytes]:
     """The header and the body. A header past the limit is still parsed up to it, to know whom to tell."""
-    blank = _BLANK_LINE.search(raw, 0, LARGEST_HEADER)
-    end = blank.end() if blank else LARGEST_HEADER
+    blank = _BLANK_LINE.search(raw, 0, limit)
+    end = blank.end() if blank else limit
     text = raw[:end].decode("utf-8-sig", "replace")
     header = HeaderParser().parsestr(_SPACED_NAME.sub(r"\1:", text))
     # Where the blank line is missing, the parser finds the body's first lines among the header's.
-    strays = str(header.get_payload()).encode()
-    return header, strays + raw[end:] if strays else raw[end:]
+    strays = str(header.get_payload()).count("\n") + (not text.endswith("\n")) if header.get_payload() else 0
+    return header, b"".join(raw[:end].splitlines(keepends=True)[-strays:]) + raw[end:] if strays else raw[
+        end:
+    ]
 
 
-def check_header(header: Message, raw: bytes) -> None:
-    if len(raw) > LARGEST_HEADER and not _BLANK_LINE.search(raw, 0, LARGEST_HEADER):
-        raise Unreadable(Code.HEADER_TOO_LARGE, LARGEST_HEADER // 1000)
+def check_header(header: Message, raw: bytes, limit: int) -> None:
+    if len(raw) > limit and not _BLANK_LINE.search(raw, 0, limit):
+        raise Unreadable(Code.HEADER_TOO_LARGE, limit // 1000)
     if any(len(header.get(name, "")) > LARGEST_HEADER_FIELD for name in _BOUNDED):
         raise Unreadable(Code.HEADER_TOO_LARGE, LARGEST_HEADER_FIELD // 1000)
 

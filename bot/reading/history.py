@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import quotequail
 
@@ -12,6 +13,7 @@ from bot.reading.words import common, holds, phrases
 _MARKS = re.compile(r"(?:[ \t]{0,8}>)+ ?")
 _HEADER = re.compile(r"[\s*]{0,9}([^\W\d][\w -]{0,20})[\s*]{0,3}[:：]")
 _RULE = re.compile(r"[-_=*—\s]{4,}")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d")
 _EDGES = " \t\ufeff\u200b\ufffc"
 _LONGEST_INTRODUCTION = 300
@@ -59,47 +61,34 @@ def _mend_wrapped_quotes(rows: Sequence[Row]) -> None:
 def _deepen_unmarked(rows: Sequence[Row]) -> None:
     """Many clients mark no line of the history, and only put an introduction above it."""
     marks = [row.depth for row in rows]
-    following = _following(rows)
     bots = _bots_first_lines(rows)
     opened: list[int] = []  # the marks of each unmarked quote that is still open
-    just_opened, closing, i = False, False, 0
+    introduction = ""  # the one directly above, if there is one
+    above, closing, i = 0, False, 0
     while i < len(rows):
-        row = rows[i]
-        while opened and row.text and marks[i] < opened[-1]:
+        text, mark = rows[i].text, marks[i]
+        while opened and text and mark < opened[-1]:
             opened.pop()
-        length = _introduction(rows, i) if row.text else 0
-        if closing and (length or not row.text):
+        length = _introduction(rows, i) if text else 0
+        if closing and (length or not text):
             del opened[-1:]
             closing = False
         if length:
-            after = following[i + length - 1]
-            marked = after is not None and marks[after] > marks[i]
-            # Apple Mail puts the introduction inside the quote that it introduces.
-            inside = marks[i] > 0 and all(marks[k] < marks[i] for k in _last_with_text(rows, i))
-            if not (marked or inside or just_opened):
-                opened.append(marks[i])
-            just_opened = not marked
-        elif i in bots and not just_opened and not (marks[i] and not opened):
-            opened.append(marks[i])
-        for each in rows[i : i + max(length, 1)]:
-            each.depth += len(opened)
-            each.introduces = length > 0
-        if row.text and not length:
-            just_opened = False
-            closing |= opened[-1:] == [marks[i]] and row.text.startswith(common()["bot"]["last_line"])
-        i += max(length, 1)
-
-
-def _last_with_text(rows: Sequence[Row], i: int) -> list[int]:
-    return next(([k] for k in range(i - 1, -1, -1) if rows[k].text), [])
-
-
-def _following(rows: Sequence[Row]) -> list[int | None]:
-    """For each row, the next one that has text."""
-    following: list[int | None] = [None] * len(rows)
-    for i in range(len(rows) - 2, -1, -1):
-        following[i] = i + 1 if rows[i + 1].text else following[i + 1]
-    return following
+            below = next((marks[k] for k in range(i + length, len(rows)) if rows[k].text), mark)
+            # Apple Mail puts the introduction inside the quote. A bare "Original message" has more to come.
+            if below <= mark <= above and (not introduction or _YEAR_OR_TIME.search(introduction)):
+                opened.append(mark)
+        elif i in bots and not introduction and mark <= above:
+            opened.append(mark)
+        block = rows[i : i + max(length, 1)]
+        for row in block:
+            row.depth += len(opened)
+            row.introduces = length > 0
+        if text:
+            introduction = " ".join(row.text for row in block) if length else ""
+            closing |= opened[-1:] == [mark] and text.startswith(common()["bot"]["last_line"])
+            above = mark
+        i += len(block)
 
 
 def _bots_first_lines(rows: Sequence[Row]) -> set[int]:
@@ -119,7 +108,15 @@ def _introduction(rows: Sequence[Row], i: int) -> int:
         below = next((k for k in range(i + 1, min(i + 4, len(rows))) if rows[k].text), None)
         length = _header_block(rows, below) if below else 0
         return below - i + length if below and length else 0
-    return _header_block(rows, i) or _attribution(rows, i)
+    return _header_block(rows, i) or _foreign_header_block(rows, i) or _attribution(rows, i)
+
+
+def _foreign_header_block(rows: Sequence[Row], i: int) -> int:
+    """In any language, header lines begin with an address and go on with a time."""
+    if "@" not in rows[i].text:
+        return 0
+    block = list(takewhile(lambda row: header_name(row.text), rows[i : i + 6]))
+    return len(block) if len(block) > 3 and any(re.search(r"\d:\d\d", row.text) for row in block[1:4]) else 0
 
 
 def _header_block(rows: Sequence[Row], i: int) -> int:
@@ -144,24 +141,27 @@ def _header_block(rows: Sequence[Row], i: int) -> int:
 
 
 def _attribution(rows: Sequence[Row], i: int) -> int:
-    first, text = rows[i].text, ""
+    """Such as "On 22 October Ludi wrote:", which may be wrapped over three lines."""
+    first, text, found = rows[i].text, "", 0
     for length, row in enumerate(rows[i : i + 3], start=1):
         text = f"{text} {row.text}".strip()
         if not row.text or row.depth != rows[i].depth or len(text) > _LONGEST_INTRODUCTION:
             break
-        if length > 1 and (not _YEAR_OR_TIME.search(first) and not _begins_date(first)):
-            break
         # What is whole without the line above has no claim on that line.
-        if length > 1 and _YEAR_OR_TIME.search(row.text) and _attributes(row.text, False) and len(first) < 50:
+        if length > 1 and (not _begins_date(first) or (_YEAR.search(row.text) and _YEAR.search(first))):
             break
         below = [each for each in rows[i + length : i + length + 3] if each.text]
         if _attributes(text, bool(below) and below[0].depth > row.depth):
-            return length
-    return 0
+            found = length
+            # After an address, "wrote:" may still follow.
+            if not text.endswith(">"):
+                break
+    return found
 
 
 def _begins_date(text: str) -> bool:
-    return bool(re.search(r"\d", text)) and "," in text and ":" not in text and len(text) > 20
+    labelled = re.match(r"\D{1,30}:", text)
+    return not labelled and bool(_YEAR_OR_TIME.search(text) or re.match(r"\w+ \w+\.?, .*\d", text))
 
 
 def _attributes(text: str, above_quote: bool) -> bool:

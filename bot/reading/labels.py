@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from bot.reading.notes import Notes
-from bot.reading.terms import COURTESY, IDLE, Term, Terms, has, meanings, only
+from bot.reading.terms import COURTESY, IDLE, QUOTES, Term, Terms, has, is_abbreviation, meanings, only
+from bot.rules.rulebook import Field, Kind
 
 _IN_LABELS = IDLE | {"field", "name", "hint", "round", "change", "entry"}
 _CORE = frozenset({"field", "name", "round"})
 _SEPARATORS = frozenset({":", "=", "- >", "= >", "- - >", "→"})
 _DASHES = frozenset("-–—")
 _BREAKS = frozenset(",;|/.!")
+_ORDERS = ("action", "dirty", "withdraw", "cancel")
 _LONGEST_LABEL = 20
 
 
@@ -23,6 +25,9 @@ class Piece:
 
 def pieces_of(terms: Terms, notes: Notes) -> list[Piece]:
     terms = without_marker(terms)
+    stars = [i for i, term in enumerate(terms) if term.text == "*"]
+    if stars == [0, len(terms) - 1]:
+        terms = terms[1:-1]
     pieces: list[Piece] = []
     fields: list[str] = []
     start = 0
@@ -75,15 +80,19 @@ def marker_of(terms: Terms) -> tuple[int, int] | None:
 def _separator(terms: Terms, i: int) -> int | None:
     """How many terms wide the separator here is. A tab takes none."""
     term = terms[i]
-    if term.key in _SEPARATORS or term.text in _DASHES:
+    leader = term.text in ".…" and (
+        term.text == "…" or any(each.text == "." for each in terms[i + 1 : i + 2])
+    )
+    if term.key in _SEPARATORS or term.text in _DASHES or (i <= 2 and (leader or term.text == ";")):
         return 1
     return 0 if "\t" in term.gap or len(term.gap) > 1 else None
 
 
 def _value_start(terms: Terms, label: int, start: int) -> int:
     """Past the rest of the separator, and past the end of emphasis that began before the label."""
-    while start < len(terms) and not terms[start].gap and terms[start].text in "*_-=:":
-        if terms[start].text in "*_" and terms[label].text not in "*_" and terms[label - 1].text not in "*_":
+    emphasis = "".join(term.text for term in terms[max(label - 1, 0) : label + 1] if term.text in "*_")
+    while start < len(terms) and not terms[start].gap and terms[start].text in f"-=:.…{emphasis}":
+        if terms[start].text == "-" and has(terms[start + 1 : start + 2], "digits"):
             break
         start += 1
     return start + (start < len(terms) and terms[start].text in ":=")
@@ -101,13 +110,18 @@ def _label_before(
             continue
         if (i == start or set_off) and (not inside_value or set_off or terms[i].plays(_CORE)):
             fields = _fields(terms[i:end], notes)
-            if fields and (inside_value or not has(terms[start:i], "doubt", "question", "past")):
+            if fields and (
+                inside_value
+                or not has(terms[max(start, i - _LONGEST_LABEL) : i], "doubt", "question", "past")
+            ):
                 return i, fields
     if not _is_colon(terms[end]):
         return 0, []
     for i in places:
         if terms[i].plays({"field", "name", "round", "my"}) and (fields := _fields(terms[i:end], notes)):
-            if inside_value or only(terms[start:i], IDLE | COURTESY | {"change", "entry", "yes"}):
+            if inside_value or (
+                i < _LONGEST_LABEL and only(terms[:i], IDLE | COURTESY | {"change", "entry", "yes"})
+            ):
                 return i - (inside_value and i > start + 1 and terms[i - 1].text in ("and", "&")), fields
             break
     return 0, []
@@ -149,29 +163,24 @@ def _trimmed(terms: Terms) -> Terms:
 def _split_off_prose(fields: list[str], terms: Terms, notes: Notes) -> list[Piece]:
     """A value ends where a sentence about something else begins: "Factio: green. Sabotage the reds"."""
     line = notes.line(fields[0]) if fields else None
-    if not line or (terms and terms[0].text in '"“«„' and terms[-1].text in '"”»“'):
+    if not line or not terms or terms[-1].text in QUOTES.get(terms[0].text, ""):
         return [Piece(fields, terms)]
-    named = not line.highest and line.name != "factio"
     for i in range(1, len(terms) - 1):
         wide = len(terms[i].gap) > 1
-        if not (wide or terms[i].text in _BREAKS or "and" in terms[i].roles):
-            continue
-        rest = terms[i + (not wide) : i + 9]
-        head = next((k for k, term in enumerate(rest) if not term.plays(IDLE)), None)
-        if head is None:
-            continue
-        other = rest[head].roles.get("field") not in (None, line.name) and head + 1 < len(rest)
-        order = rest[head].plays({"action", "dirty", "withdraw", "cancel"})
-        if named and order and not any(map(_is_colon, rest)):
-            order = (
-                terms[i].text in ".;"
-                and not terms[i - 1].plays({"abbreviation"})
-                and len(terms[i - 1].text) > 1
-            )
-        if (
-            other
-            or order
-            or (not named and terms[i].text in ".!" and rest[0].gap and has(rest, "action", "withdraw"))
-        ):
-            return [Piece(fields, terms[:i]), Piece([], terms[i + (not wide) :])]
+        if wide or terms[i].text in _BREAKS or "and" in terms[i].roles:
+            start = i + (not wide)
+            stop = terms[i].text in ".;!" and not is_abbreviation(terms[i - 1])
+            if _is_new_matter(terms[start : start + 9], line, after_stop=stop):
+                return [Piece(fields, terms[:i]), Piece([], terms[start:])]
     return [Piece(fields, terms)]
+
+
+def _is_new_matter(rest: Terms, line: Field, *, after_stop: bool) -> bool:
+    said = [term for term in rest if not term.plays(IDLE)]
+    if len(said) > 1 and (other := said[0].roles.get("field", line.name)) != line.name:
+        named = other in ("player", "driver", "chariot") and said[1].capital
+        return line.kind is not Kind.NAME or named or has(said[1:3], "digits", "factio")
+    if line.kind is not Kind.NAME:
+        return has(said[: None if after_stop else 1], *_ORDERS)
+    # A chariot may be called "Wine, Women and Murder".
+    return has(said[:1], *_ORDERS) and (after_stop or any(map(_is_colon, rest)))

@@ -1,8 +1,8 @@
 """Goes through the typed lines, and hands each to the reader of its shape."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bot.reading.bare import is_lone_value, read_bare
 from bot.reading.courtesy import is_courtesy, is_footer, is_name
@@ -10,9 +10,9 @@ from bot.reading.labels import Piece, bare_label, pieces_of
 from bot.reading.notes import Notes
 from bot.reading.problems import Code
 from bot.reading.prose import read_prose
-from bot.reading.terms import HEDGES, IDLE, Term, Terms, has, only, spelled, unmarked
+from bot.reading.terms import HEDGES, IDLE, Term, Terms, has, only, spelled
 from bot.reading.typed import Line, Source
-from bot.rules.rulebook import Kind
+from bot.rules.rulebook import Kind, Problem
 
 # Clients wrap between 70 and 78 characters.
 _WRAP = 70
@@ -83,36 +83,59 @@ def _row(lines: Sequence[Line], i: int, terms: Terms, notes: Notes) -> _Row:
 
 def _take_values_from_below(rows: list[_Row], notes: Notes) -> None:
     filled = [i for i, row in enumerate(rows) if row.pieces or row.quoted]
-    labels = {i: bare_label(rows[i].terms, notes) for i in filled if rows[i].prose}
+    labels = {i: fields for i in filled if rows[i].prose and (fields := bare_label(rows[i].terms, notes))}
     # One such line may be anything. Several are a table.
-    if sum(map(bool, labels.values())) > 1:
-        for i, fields in labels.items():
-            rows[i].pieces = [Piece(fields, [])] if fields else rows[i].pieces
-    for n, (i, below) in enumerate(itertools.pairwise(filled)):
+    for i, fields in labels.items() if len(labels) > 1 else ():
+        rows[i].pieces = [Piece(fields, [])]
+    spacing = 1
+    for n, (i, below) in enumerate(pairwise(filled)):
         row, value = rows[i], rows[below].terms
-        if not row.labelled or not rows[below].prose or not row.pieces[-1].fields:
+        if not (row.pieces and row.pieces[-1].fields and rows[below].prose):
             continue
-        piece = row.pieces[-1]
-        line = notes.line(piece.fields[0])
         enclosed = n + 2 < len(filled) and rows[filled[n + 2]].labelled
-        adjacent = below == i + 1
-        if piece.terms:
-            if not (adjacent and _wrapped(row.terms, value)) or is_courtesy(value) or has(value, *_ORDERS):
-                continue
-            if line and line.kind is Kind.NAME and not enclosed:
-                notes.doubt(line.name, [*piece.terms, *_continued(value)])
-            piece.terms = [*piece.terms, *_continued(value)]
-        elif line and line.kind is Kind.NAME:
-            if (is_courtesy(value) and not enclosed) or any(term.text == ":" for term in value):
-                continue
-            if not enclosed and (not adjacent or (row.quoted and has(value, *_ORDERS, "yes", "no"))):
-                notes.doubt(line.name, value)
-            piece.terms = value
-        elif is_courtesy(value) or has(value, *_ORDERS) or (not adjacent and not enclosed and is_name(value)):
-            continue
-        else:
-            piece.terms = value
-        rows[below] = _Row([], [])
+        if row.pieces[-1].terms:
+            taken = below == i + 1 and _continue_value(row, value, notes, enclosed=enclosed)
+        elif taken := _fill_blank(row, value, notes, enclosed=enclosed, close=below - i <= spacing):
+            spacing = below - i
+        if taken:
+            rows[below] = _Row([], [])
+
+
+def _continue_value(row: _Row, rest: Terms, notes: Notes, *, enclosed: bool) -> bool:
+    if not _wrapped(row.terms, rest) or is_courtesy(rest) or has(rest, *_ORDERS):
+        return False
+    piece = row.pieces[-1]
+    piece.terms = [*piece.terms, *_continued(rest)]
+    if notes.is_name(piece.fields[0]) and not enclosed:
+        notes.doubt(piece.fields[0], piece.terms)
+    return True
+
+
+def _fill_blank(row: _Row, value: Terms, notes: Notes, *, enclosed: bool, close: bool) -> bool:
+    """Below the last label may come a signature or another order, rather than its value."""
+    piece = row.pieces[-1]
+    if not notes.is_name(piece.fields[0]):
+        astray = (
+            not enclosed
+            and (is_name(value) or not close)
+            and isinstance(notes.value(piece.fields[0], value), Problem)
+        )
+        if (
+            astray
+            or is_courtesy(value)
+            or has(value, *_ORDERS)
+            or has(value[:3], "round")
+            or has(value[:1], "field")
+        ):
+            return False
+    elif (is_courtesy(value) and not enclosed) or any(term.text == ":" for term in value):
+        return False
+    elif not enclosed and (
+        not close or (has(value, *_ORDERS, "yes", "no") and (row.quoted or not value[-1].capital))
+    ):
+        notes.doubt(piece.fields[0], value)
+    piece.terms = value
+    return True
 
 
 def _wrapped(line: Terms, below: Terms) -> bool:
@@ -148,7 +171,8 @@ def _joint(above: Terms, below: Terms) -> str:
         return ""
     if last.text == ":":
         return " " if len(above) > 4 or not any(term.text == ":" for term in below) else ""
-    answers = last.plays({"no", "none", "yes"}) or (len(last.text) == 1 and last.text in "ADE")
+    alone = len(above) == 1 or not above[-2].plays({"and", "but"})
+    answers = (alone and last.plays({"no", "none", "yes"})) or (len(last.text) == 1 and last.text in "ADE")
     if last.text == "," or (
         last.plays(_OPEN_ENDS) and not answers and not (last.capital and last.text != "I" and len(above) > 1)
     ):
@@ -159,49 +183,41 @@ def _joint(above: Terms, below: Terms) -> str:
 
 
 def _read_rows(rows: Sequence[_Row], notes: Notes) -> None:
-    parted = False
+    signed = False
     above: Terms = []
+    labelled = [False, *(row.labelled for row in rows), False]
     for i, row in enumerate(rows):
         understood = True
         for piece in row.pieces:
-            if not piece.fields:
-                understood = read_prose(piece.terms, notes, above)
-            elif has(piece.terms, "round") and _is_tactics(piece, notes):
-                label = Term(piece.fields[0], "", piece.fields[0], {"field": piece.fields[0]})
-                read_prose([label, *_continued(piece.terms)], notes, [], labelled=True)
+            if piece.fields:
+                _read_labelled(piece, notes, signed=signed)
             else:
-                for name in piece.fields:
-                    # Below a farewell, a name is a signature's.
-                    notes.state(name, piece.terms, hint=parted and name == "player")
-        beside = [each.labelled for each in (*rows[max(i - 1, 0) : i], *rows[i + 1 : i + 2])]
-        if (
-            not understood
-            and any(beside)
-            and not parted
-            and _is_stray(row.terms, enclosed=beside == [True, True])
-        ):
+                understood = read_prose(piece.terms, notes, above)
+        if not understood and not signed and _is_stray(row.terms, labelled[i], labelled[i + 2]):
             notes.strays.append(spelled(row.terms))
-        parted = parted or (has(row.terms[:1], "farewell") and is_courtesy(row.terms))
-        above = (
-            row.pieces[-1].terms if row.prose and not understood and row.terms[-1].text not in ".!?" else []
-        )
+        signed = signed or (has(row.terms[:1], "farewell") and is_courtesy(row.terms))
+        unfinished = row.prose and not understood and row.terms[-1].text not in ".!?"
+        above = row.pieces[-1].terms if unfinished else []
 
 
-def _is_tactics(piece: Piece, notes: Notes) -> bool:
+def _read_labelled(piece: Piece, notes: Notes, *, signed: bool) -> None:
     line = notes.line(piece.fields[0])
-    return bool(line and line.kind is Kind.TACTICS and not line.in_final_for and len(piece.fields) == 1)
+    for_all_rounds = line and line.kind is Kind.TACTICS and not line.in_final_for and len(piece.fields) == 1
+    if line and for_all_rounds and has(piece.terms, "round"):
+        label = Term(line.name, "", line.name, {"field": line.name})
+        read_prose([label, *_continued(piece.terms)], notes, [], labelled=True)
+        return
+    for name in piece.fields:
+        # A signature may have a "Name:" and a "Team:" of its own.
+        if not (signed and name == "factio" and isinstance(notes.value(name, piece.terms), Problem)):
+            notes.state(name, piece.terms, hint=signed and name == "player")
 
 
-def _is_stray(terms: Terms, *, enclosed: bool) -> bool:
-    """Whether a line beside labelled ones looks like part of the entry."""
-    if (
-        has(terms, *HEDGES - {"not"}, "action", "dirty")
-        or only(terms, IDLE | {"entry"})
-        or not unmarked(terms)
-    ):
+def _is_stray(terms: Terms, label_above: bool, label_below: bool) -> bool:
+    """Whether a line looks like part of the entry beside it."""
+    if has(terms, *HEDGES - {"not"}, "action", "dirty", "field") or only(terms, IDLE | {"entry"}):
         return False
-    return (
-        enclosed
-        or is_lone_value(terms)
-        or any(term.text in ":=" for term in terms[1:4] if term is not terms[-1])
-    )
+    if label_below and (label_above or is_name(terms)):
+        return True
+    unknown_label = any(term.text in ":=" for term in terms[:-1][1:4])
+    return (label_above or label_below) and (unknown_label or is_lone_value(terms))

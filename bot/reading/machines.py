@@ -59,4 +59,5 @@ def _is(mailbox: str, kind: str) -> bool:
 
 
 def _begins(subject: str, kind: str) -> bool:
-    return f"{plain(subject)} ".startswith(tuple(f"{phrase} " for phrase in phrases("machines", kind)))
+    untagged = re.sub(r"^\[[^\]]*\]", "", subject)
+    return f"{plain(untagged)} ".startswith(tuple(f"{phrase} " for phrase in phrases("machines", kind)))

@@ -8,7 +8,7 @@ from inscriptis.html_engine import Inscriptis
 from inscriptis.model.config import ParserConfig
 from lxml import etree
 
-from bot.reading.limits import DEEPEST_HTML, LONGEST_TEXT
+from bot.reading.limits import DEEPEST_HTML, LONGEST_TEXT, MOST_ATTRIBUTES
 from bot.reading.problems import Code, Unreadable
 
 # Noncharacters, which no text holds, carry the structure through the layout.
@@ -19,10 +19,24 @@ _STYLE = re.compile(r"display:none|white-space:pre")
 _RETAGGED = {"table": "div", "tr": "div", "td": "span", "th": "span", "hr": "div", "dt": "div", "dd": "div"}
 
 
+class _Census:
+    """A first pass, which builds nothing."""
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(attributes) > MOST_ATTRIBUTES:
+            raise Unreadable(Code.BROKEN_MAIL)
+
+    def close(self) -> None: ...
+
+
 def text_of_html(html: str) -> str:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    source = _UNWANTED.sub("", html).encode() or b" "
+    census: Any = _Census()
     try:
-        root = etree.fromstring(_UNWANTED.sub("", html).encode() or b" ", parser)
+        etree.fromstring(source, etree.HTMLParser(encoding="utf-8", target=census))
+        root = etree.fromstring(
+            source, etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+        )
     except etree.XMLSyntaxError:
         raise Unreadable(Code.BROKEN_MAIL) from None
     if root is None:

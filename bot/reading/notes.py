@@ -8,6 +8,7 @@ from bot.reading.terms import Terms, meanings, spelled
 from bot.reading.values import Value, value_of
 from bot.reading.words import Words
 from bot.rules.rulebook import Field, Problem, Rulebook
+from bot.rules.rulebook import Kind as FieldKind
 
 
 @dataclass
@@ -29,6 +30,8 @@ class Notes:
     hints: dict[str, list[Value]] = field(default_factory=dict)
     # Names in lower case, which "my driver is ill" cannot be told from unless it stands in a whole entry.
     guesses: list[tuple[str, Terms]] = field(default_factory=list)
+    # "I want to change my driver" is worth a question only where no new value follows.
+    wishes: list[tuple[str, Terms]] = field(default_factory=list)
     # Lines that are worth a question only where the entry has a gap.
     strays: list[str] = field(default_factory=list)
     attacks: list[Attack] = field(default_factory=list)
@@ -43,6 +46,9 @@ class Notes:
 
     def line(self, name: str) -> Field | None:
         return next((line for line in self.rulebook.form if line.name == name), None)
+
+    def is_name(self, name: str) -> bool:
+        return any(line.name == name and line.kind is FieldKind.NAME for line in self.rulebook.form)
 
     def value(self, name: str, terms: Terms) -> Value | None:
         line = self.line(name)

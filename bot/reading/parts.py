@@ -7,16 +7,25 @@ import binascii
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
-from itertools import count
+from itertools import count, islice
 
 from bot.reading.headers import check_header, split_header
-from bot.reading.limits import DEEPEST_MIME, LARGEST_HEADER, LONGEST_HTML, LONGEST_TEXT, MOST_PARTS
+from bot.reading.limits import (
+    DEEPEST_MIME,
+    LARGEST_HEADER,
+    LARGEST_PART_HEADER,
+    LONGEST_HTML,
+    LONGEST_TEXT,
+    MOST_PARTS,
+)
 from bot.reading.problems import Code, Unreadable
 
 # Python offers these as codecs, but they are no charsets, and some take quadratic time.
 _NO_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
+_PARTS_OF_A_REPORT = 6
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PICTURE = re.compile(rb"data:image/[\w.+-]{1,20};base64,[\w+/=\r\n]*")
 _MESSAGE_ID = re.compile(rb"(?i)message-id:\s{0,9}<[!-;=?-~]{1,900}>")
@@ -52,8 +61,9 @@ def parse(raw: bytes, depth: int = 0, counter: Iterator[int] | None = None) -> P
         raise Unreadable(Code.TOO_MANY_PARTS, MOST_PARTS)
     if depth > DEEPEST_MIME:
         raise Unreadable(Code.NESTED_TOO_DEEP, DEEPEST_MIME)
-    header, body = split_header(raw)
-    check_header(header, raw)
+    limit = LARGEST_PART_HEADER if depth else LARGEST_HEADER
+    header, body = split_header(raw, limit)
+    check_header(header, raw, limit)
     part = Part(header, body)
     if not part.type.startswith("multipart/"):
         return part
@@ -77,6 +87,9 @@ def _between(boundary: str, body: bytes) -> Iterator[bytes]:
 
 def text_of(mail: Part) -> str:
     """What a person sees on opening the mail."""
+    html = [part for part in mail.leaves() if part.type == "text/html" and _is_text(part)]
+    if len(html) > 1 and sum(len(_PICTURE.sub(b"", _content(part))) for part in html) > LONGEST_HTML:
+        raise Unreadable(Code.TEXT_TOO_LONG, LONGEST_HTML)
     text = _shown(mail)
     if len(text) > LONGEST_TEXT:
         raise Unreadable(Code.TEXT_TOO_LONG, LONGEST_TEXT)
@@ -91,7 +104,7 @@ def attachment_of(mail: Part) -> str | None:
 def report_of(mail: Part) -> str:
     """A bounce's notice, its delivery status, and the header of the mail that it returns."""
     pieces = []
-    for part in mail.leaves():
+    for part in islice(mail.leaves(), _PARTS_OF_A_REPORT):
         try:
             if part.type.startswith("message/") or part.type == "text/rfc822-headers":
                 pieces.append(_content(part)[:LARGEST_HEADER].decode("ascii", "replace"))
@@ -113,8 +126,7 @@ def _is_text(part: Part) -> bool:
 
 def _shown(part: Part) -> str:
     if part.type == "multipart/alternative":
-        # The last is the one that the writer saw. The plain one made from it may have lost its line breaks.
-        return next((text for child in reversed(part.children) if (text := _shown(child)).strip()), "")
+        return _best_of(part.children)
     if part.children:
         text = ""
         for child in part.children:
@@ -131,6 +143,20 @@ def _shown(part: Part) -> str:
     text = _decoded(part, _content(part), LONGEST_TEXT)
     flowed = part.parameter("format").lower() == "flowed"
     return _unflowed(text, part.parameter("delsp").lower() == "yes") if flowed else text
+
+
+def _best_of(alternatives: tuple[Part, ...]) -> str:
+    """The plain text, unless the HTML says the same: clients wrap the plain lines, or run them together."""
+    texts = (text for part in alternatives if (text := _shown(part)).strip())
+    first = next(texts, "")
+    with suppress(Unreadable):
+        if _opening(other := next(texts, "")) == _opening(first) and other:
+            return other
+    return first
+
+
+def _opening(text: str) -> list[str]:
+    return [c for c in text[:2000] if c.isalpha()][:40]
 
 
 def _content(part: Part) -> bytes:

@@ -18,7 +18,7 @@ class Code(StrEnum):
     TEXT_TOO_LONG = "text_too_long"  # detail: the limit, in characters
     UNKNOWN_CHARSET = "unknown_charset"  # detail: the charset that the mail declares
     WRONG_CHARSET = "wrong_charset"  # detail: the charset that the bytes do not fit
-    BROKEN_MAIL = "broken_mail"  # its MIME structure or its HTML is damaged
+    BROKEN_MAIL = "broken_mail"  # its MIME structure or its HTML is damaged, or the reader failed on it
     NO_TEXT = "no_text"  # only pictures, attachments or encrypted matter; detail: the first one's MIME type
 
     # One field is left out, and the rest is kept. `field` is its name in the form.

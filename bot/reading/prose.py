@@ -24,6 +24,9 @@ def read_prose(terms: Terms, notes: Notes, above: Terms, *, labelled: bool = Fal
 def _read_sentence(sentence: Terms, notes: Notes, above: Terms, labelled: bool) -> bool:
     clauses = clauses_of(sentence)
     notes.retracted |= has(sentence, "retract")
+    # "But only if they are in my race." is a condition on the sentence before it.
+    opening = [term for term in sentence[:6] if not term.plays(IDLE | {"but"})][:1]
+    notes.retracted |= has(opening, "if") and len(clauses) == 1 and not has(sentence, "question")
     formal = any(term.text == ":" for term in sentence[1:4])
     mood = Mood(
         asked=any(term.text in "?¿" for term in sentence),

@@ -1,5 +1,6 @@
 """The stages of reading, in their order."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from bot.reading import parts, subjects
 from bot.reading.courtesy import answer_of, says_nothing
 from bot.reading.headers import display_name, envelope_of, split_header
 from bot.reading.layout import read_lines
-from bot.reading.limits import LARGEST_MAIL, LONGEST_TEXT
+from bot.reading.limits import LARGEST_MAIL, LONGEST_TEXT, LONGEST_TYPED
 from bot.reading.machines import failed_for_good
 from bot.reading.notes import Notes
 from bot.reading.problems import Code, Unreadable, problem
@@ -44,6 +45,10 @@ def read_mail(raw: bytes, rulebook: Rulebook, subject: str = "Maximi Ludi Circen
             reading = _read_persons(mail, envelope, display_name(header), rulebook, subject)
     except Unreadable as cause:
         reading = Reading(envelope, Kind.UNKNOWN, problems=(cause.problem,))
+    except Exception:
+        # A fault of the reader's own must cost the writer a question, not their answer.
+        logging.getLogger(__name__).exception("The reader failed on %s", envelope.message_id)
+        reading = Reading(envelope, Kind.UNKNOWN, problems=(problem(Code.BROKEN_MAIL),))
     if envelope.machine is Machine.BOUNCE:
         machine = Machine.BOUNCE if failed_for_good(reading.whole_text) else Machine.OTHER
         envelope = replace(envelope, machine=machine)
@@ -61,7 +66,11 @@ def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rul
     prefixes = subjects.prefixes(envelope.subject)
     # A reply's subject may be left from an earlier order.
     if not prefixes or (prefixes == {"reply"} and says_nothing(lines)):
-        subject = read_text(subjects.remainder(envelope.subject, ours), rulebook)
+        remainder = subjects.remainder(envelope.subject, ours)
+        subject = read_text(remainder, rulebook)
+        # A title such as "Chariot Racing" names no chariot.
+        if ":" not in remainder and subject.order.fields.keys() & {"driver", "chariot"}:
+            subject = body
         # Above a question or a complaint, "Sabotage the reds" is only the topic.
         ordered = (subject.order or subject.kind is Kind.DIRTY) and not any(
             has(line, *_TALK) for line in lines
@@ -75,9 +84,12 @@ def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rul
 
 def _read_body(text: str, rulebook: Rulebook, writer: Sequence[str] = ()) -> tuple[Reading, list[Terms]]:
     lines = lines_of(text, writer)
+    reading = Reading(Envelope(), Kind.UNKNOWN, text=text_of_lines(lines), whole_text=text)
+    if len(reading.text) > LONGEST_TYPED:
+        return replace(reading, problems=(problem(Code.TEXT_TOO_LONG, None, LONGEST_TYPED),)), []
     notes = Notes(rulebook, words_of(rulebook.name))
     typed = read_lines(lines, notes)
     kind, order, problems = weigh(notes)
-    answer = answer_of(typed) if kind is Kind.UNKNOWN and not order else None
+    answer = answer_of(typed, " ".join(writer)) if kind is Kind.UNKNOWN and not order else None
     answer = None if answer and problems else answer
-    return Reading(Envelope(), kind, order, problems, answer, False, text_of_lines(lines), text), typed
+    return replace(reading, kind=kind, order=order, problems=problems, answer=answer), typed

@@ -71,5 +71,9 @@ def find(terms: Terms, *roles: str) -> int:
     return next((i for i, term in enumerate(terms) if term.plays(roles)), len(terms))
 
 
+def is_abbreviation(term: Term) -> bool:
+    return term.capital and ("abbreviation" in term.roles or (len(term.text) == 1 and term.text.isalpha()))
+
+
 def unmarked(terms: Terms) -> list[Term]:
     return [term for term in terms if "mark" not in term.roles]

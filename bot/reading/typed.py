@@ -30,6 +30,7 @@ def lines_of(text: str, writer: Collection[str] = ()) -> list[Line]:
     quote = _Quote(writer)
     form: Source | None = None
     signed = False
+    closed = any(row.depth <= 1 and "=" in row.text and plain(row.text) == end for row in rows)
     for row in rows:
         edge = plain(row.text) if "=" in row.text else ""
         signed = (signed or row.signature) and not row.depth
@@ -39,7 +40,8 @@ def lines_of(text: str, writer: Collection[str] = ()) -> list[Line]:
             lines.append(Line("", Source.QUOTED))
         elif not row.depth:
             lines.append(Line(row.text))
-        elif form and _ends_form(row, lines[-1]):
+        elif form and not closed and not row.text:
+            # Where the closing line was deleted, the bot's text must not pass for answers.
             form = None
             lines.append(Line("", Source.QUOTED))
         else:
@@ -53,11 +55,6 @@ def text_of_lines(lines: Sequence[Line]) -> str:
     return re.sub(r"\0(?:\n\0)*", "", text).strip()
 
 
-def _ends_form(row: Row, above: Line) -> bool:
-    """Where the closing line was deleted, the bot's text must not pass for answers."""
-    return bool(row.text) and not above.text and not re.match(r"[^\W\d][\w ]{0,20}:", row.text)
-
-
 class _Quote:
     """What is known of the mail that is quoted directly."""
 
@@ -65,23 +62,25 @@ class _Quote:
         self._writer = [f" {plain(each)} " for each in writer if len(plain(each)) > 3]
         self._author: list[str] = []
         self._opens_as_bots: bool | None = None
-        self._own = self._anothers = False
+        self._old = self._anothers = False
         self._depth = 0
 
     def note(self, row: Row, begins_form: bool) -> None:
         if row.introduces and row.depth <= 1:
-            if self._opens_as_bots is None and header_name(row.text) not in phrases("history", "headers"):
+            if self._opens_as_bots is not None:
+                self._old = True
+            elif header_name(row.text) not in phrases("history", "headers"):
                 self._author.append(row.text)
         elif row.depth == 1 and row.text and self._opens_as_bots is None:
             self._opens_as_bots = begins_form or is_bots_first(row.text)
             author = f" {plain(' '.join(self._author))} "
-            self._own = any(each in author for each in self._writer)
+            self._old = any(each in author for each in self._writer)
             self._anothers = any("@" in text for text in self._author) and bool(self._writer)
         self._depth = row.depth
 
     def source(self) -> Source:
         if not self._depth:
             return Source.TYPED
-        if self._own:
+        if self._old:
             return Source.QUOTED
         return Source.TYPED if self._opens_as_bots or self._anothers else Source.DOUBTFUL

@@ -1,7 +1,7 @@
 """The value of one field, from the terms that stand for it."""
 
-import itertools
 from enum import Enum, auto
+from itertools import pairwise
 
 from bot.reading.problems import Code, problem
 from bot.reading.terms import HEDGES, IDLE, QUOTES, Term, Terms, find, has, meanings, only, spelled, unmarked
@@ -22,6 +22,7 @@ _ROMAN = {
 _LETTERS = {letter: n for n, letter in enumerate("abcdefgh", 1)}
 _AROUND = IDLE | {"field", "round", "thanks", "change", "join", "digits"}
 _POINTERS = frozenset({"same", "last_time", "none", "unchanged"})
+_ARROWS = ("- >", "= >", "- - >", "→")
 _BLANKS = frozenset("-–—_.…*()")
 _WRAPPERS = QUOTES | {"*": "*", "_": "_", "`": "`"}
 
@@ -90,19 +91,18 @@ def _name(field: Field, terms: Terms) -> Value | None:
 
 
 def _is_remark(terms: Terms) -> bool:
-    """Such as "the same", "don't know yet" or "Diocles (not Pontius)". Capitals make a name of such words."""
-    if has(terms, *_POINTERS) and only(terms, IDLE | _POINTERS):
+    """Such as "the same", "not sure yet" or "Diocles (not Pontius)"."""
+    if has(terms, *_POINTERS, "doubt") and only(terms, IDLE | _POINTERS | {"doubt"}):
+        return has(terms, *_POINTERS) or len(unmarked(terms)) == 1 or not terms[-1].capital
+    if any(
+        term.plays({"instead", "last_time", "retract"}) or term.key in _ARROWS
+        for term in terms[1:]
+        if not term.capital
+    ):
         return True
-    small = [term for term in terms if not term.capital and "mark" not in term.roles]
-    if has(small, "doubt", "instead", "please", "change", "retract", "last_time") or only(terms, {"doubt"}):
+    if terms[-1].plays({"please"}) and not terms[-1].capital:
         return True
-    if has(terms[:2], "not") and has(terms[:1], "i", "not") and terms[0].capital and terms[-1].text.islower():
-        return True
-    pairs = itertools.pairwise(terms)
-    return any(
-        b.key in ("- >", "= >", "→") or (a.text in ",(" and b.plays({"not", "past"}) and not b.capital)
-        for a, b in pairs
-    )
+    return any(a.text in ",(" and b.plays(HEDGES | {"change"}) and not b.capital for a, b in pairwise(terms))
 
 
 def _new_value(terms: Terms) -> Terms:
@@ -120,7 +120,7 @@ def _new_value(terms: Terms) -> Terms:
     start = find(terms, "from")
     for i, term in enumerate(terms):
         if "to" in term.roles and (
-            not term.key[0].isalpha() or has(terms[start + 1 : i][-3:], "digits", "factio")
+            not term.key[0].isalpha() or has(terms[max(start + 1, i - 3) : i], "digits", "factio")
         ):
             return terms[i + 1 :]
     return terms

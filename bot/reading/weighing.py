@@ -3,7 +3,8 @@
 from bot.reading.notes import Notes
 from bot.reading.problems import Code, problem
 from bot.reading.reading import Dirty, Kind, Order
-from bot.reading.values import Pointer, Value
+from bot.reading.terms import has
+from bot.reading.values import Pointer
 from bot.rules.dirty import Action
 from bot.rules.names import name_key
 from bot.rules.rulebook import Problem
@@ -73,25 +74,25 @@ def _fields(notes: Notes) -> tuple[dict[str, str | int], list[Problem]]:
 
 
 def _weigh_hints(notes: Notes) -> None:
-    whole = len({*notes.values, *(name for name, _ in notes.guesses)}) >= 3
-    for name, terms in notes.guesses:
-        if name not in notes.values:
-            (notes.state if whole else notes.doubt)(
-                name, terms, hint=not whole and name != "player" and not notes.values
-            )
+    guesses = [(name, terms) for name, terms in notes.guesses if name not in notes.values]
+    whole = len({*notes.values, *(name for name, _ in guesses)}) >= 3
+    for name, terms in guesses:
+        if whole:
+            notes.state(name, terms)
+        else:
+            notes.doubt(name, terms, hint=True)
     sure = {name for name, values in notes.hints.items() if not isinstance(values[0], Problem)}
     entering = bool(notes.values) or len(sure) > 1 or notes.same_as_last_time
     commanded = bool(notes.attacks or notes.cancels or notes.withdrawal)
-    hints: dict[str, list[Value]] = {
-        name: values
-        for name, values in notes.hints.items()
-        if name not in notes.values and (entering or (commanded and name == "player" and name in sure))
-    }
-    notes.values.update(hints)
-    if "factio" in hints:
-        notes.strays = [
-            stray for stray in notes.strays if not any("factio" in t.roles for t in notes.words.terms(stray))
-        ]
+    for name, values in notes.hints.items():
+        if name not in notes.values and (entering or (commanded and name == "player" and name in sure)):
+            notes.values[name] = values
+    given = {getattr(notes.line(name), "in_final_for", None) for name in notes.values} | notes.values.keys()
+    for name, terms in notes.wishes:
+        if name not in given:
+            notes.doubt(name, terms)
+    if "factio" in sure and entering:
+        notes.strays = [stray for stray in notes.strays if not has(notes.words.terms(stray), "factio")]
 
 
 def _dirty(notes: Notes) -> Dirty | None:

@@ -1,0 +1,248 @@
+import subprocess
+import sys
+from email.message import EmailMessage
+
+import pytest
+
+from bot.reading import LARGEST_MAIL, Code, Envelope, Kind, Machine, limits, read_envelope, read_mail
+from bot.rules.nova_roma import RULEBOOK
+
+HTML = "Content-Type: text/html"
+
+
+def read(body="", *header):
+    body = body if isinstance(body, bytes) else body.encode()
+    return read_mail("".join(f"{line}\r\n" for line in header).encode() + b"\r\n" + body, RULEBOOK)
+
+
+def multipart(subtype, *parts, boundary="b"):
+    body = "".join(f"--{boundary}\n{part}\n" for part in parts)
+    return f"Content-Type: multipart/{subtype}; boundary={boundary}\n\n{body}--{boundary}--\n"
+
+
+def fields_of(raw):
+    return read_mail(raw.encode(), RULEBOOK).order.fields
+
+
+def test_the_envelope_is_decoded_and_safe_for_a_header():
+    raw = (
+        'From: "boss@example.org" <Tito@Example.org>\nTo: ludi@example.org\nCc: A <a@example.org>, b@example.org\n'
+        "Subject: =?utf-8?q?Caf=C3=A9=0D=0A?=\n =?iso-8859-1?q?cr=E8me?= [L-1]\nDate: today\n"
+        "Message-ID: <1@x> (note)\nIn-Reply-To: <a\n b@x>\nReferences: <2@x>\n <3@x>\n\nBody"
+    )
+    assert read_envelope(raw.encode()) == Envelope(
+        sender="tito@example.org",
+        recipients=("ludi@example.org", "a@example.org", "b@example.org"),
+        subject="Café crème [L-1]",
+        date="today",
+        message_id="<1@x>",
+        references=("<2@x>", "<3@x>"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("field", "sender"),
+    [
+        ("Rossi, Tito <t@example.org>", "t@example.org"),
+        ("t@example.org <t@example.org>", "t@example.org"),
+        ("t@example.org (Tito)", "t@example.org"),
+        ("t@example.org, u@example.org", ""),
+        ("(" * 3000, ""),
+    ],
+    ids=range(5),
+)
+def test_a_mail_has_one_sender_or_none(field, sender):
+    assert read("", f"From: {field}").envelope.sender == sender
+
+
+@pytest.mark.parametrize(
+    ("subject", "ours"),
+    [
+        ("AW: [forum] MAXIMI LUDI CIRCENSIS [L-1]", True),
+        ("maximi ludi cirsenses", True),
+        ("Ludi Romani", False),
+    ],
+)
+def test_our_subject_survives_prefixes_and_slips(subject, ours):
+    assert read("", f"Subject: {subject}").our_subject is ours
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "kind"),
+    [
+        ("Re: Maximi Ludi Circensis: your invitation [L-7Q] status", "Sent from my iPhone", Kind.STATUS),
+        ("Re: Maximi Ludi Circensis: your invitation [L-7Q]", "", Kind.UNKNOWN),
+        ("Re: Maximi Ludi Circensis status", "thanks", Kind.UNKNOWN),
+        ("Re: withdraw", "thanks", Kind.UNKNOWN),
+        ("Fwd: withdraw", "", Kind.UNKNOWN),
+        ("Maximi Ludi Circensis - I withdraw", "Thanks", Kind.WITHDRAW),
+        ("Maximi Ludi Circensis - withdrawal", "Is that allowed?", Kind.UNKNOWN),
+        ("Sabotage: red", "", Kind.DIRTY),
+        ("help", "Tactics: 2", Kind.ENTRY),
+        ("help", "What now?", Kind.HELP),
+        ("Chariot Racing", "", Kind.UNKNOWN),
+    ],
+)
+def test_an_order_in_the_subject_counts_unless_it_is_stale_or_a_topic(subject, body, kind):
+    assert read(body, f"Subject: {subject}").kind is kind
+
+
+def test_the_senders_own_name_may_sign_a_yes():
+    assert read("Yes\nJohn", "From: John Smith <js@example.org>").answer is True
+    assert read("Yes\nJohn", "From: js@example.org").answer is None
+
+
+@pytest.mark.parametrize(
+    ("header", "machine"),
+    [
+        (["Auto-Submitted: no", "X-Auto-Response-Suppress: All"], None),
+        (["Subject: Undeliverable hopes"], None),
+        (["Auto-Submitted: auto-replied"], Machine.OTHER),
+        (["Subject: Risposta automatica: Ludi"], Machine.OTHER),
+        (["From: no_reply@example.org"], Machine.OTHER),
+        (["List-Id: <forum.example.org>", "Precedence: bulk"], Machine.LIST),
+        (["List-Id: <forum.example.org>", "Subject: [forum] Out of office"], Machine.OTHER),
+        (["List-Id: <forum.example.org>", "Auto-Submitted: auto-replied"], Machine.OTHER),
+        (["List-Id: <forum.example.org>", "From: MAILER-DAEMON@example.org"], Machine.BOUNCE),
+        (["From: postmaster@example.org", "Subject: Warning: message delayed"], Machine.OTHER),
+    ],
+)
+def test_machines_are_known_by_their_headers(header, machine):
+    reading = read("yes", *header)
+    assert reading.envelope.machine is machine
+    assert (reading.kind, reading.answer) == ((Kind.AUTOMATIC, None) if machine else (Kind.UNKNOWN, True))
+
+
+def test_a_post_on_the_list_keeps_its_order_and_text():
+    reading = read("Tactics: 2\n> key", "List-Id: <forum.example.org>")
+    assert (reading.order.fields, reading.text, reading.whole_text) == (
+        {"tactics": 2},
+        "Tactics: 2",
+        "Tactics: 2\n> key",
+    )
+
+
+@pytest.mark.parametrize(("action", "machine"), [("failed", Machine.BOUNCE), ("delayed", Machine.OTHER)])
+def test_a_report_is_a_bounce_only_when_delivery_failed(action, machine):
+    status = f"Content-Type: message/delivery-status\n\nAction: {action}"
+    returned = "Content-Type: message/rfc822\n\nMessage-ID: <ours@example.org>\n\nSalve"
+    reading = read_mail(
+        multipart("report; report-type=delivery-status", "\nSorry", status, returned).encode(), RULEBOOK
+    )
+    assert reading.envelope.machine is machine
+    assert "<ours@example.org>" in reading.whole_text and f"Action: {action}" in reading.whole_text
+
+
+def test_a_bounce_that_cannot_be_decoded_still_names_our_mail():
+    assert "<ours@x>" in read(b"\xff\nMessage-ID: <ours@x>", "From: mailer-daemon@example.org").whole_text
+
+
+@pytest.mark.parametrize(
+    ("charset", "name"), [("koi8-r", "Молния"), ("utf-16", "Κεραυνός"), ("cp1252", "Œil")]
+)
+def test_the_declared_charset_is_used(charset, name):
+    reading = read(f"Chariot: {name}".encode(charset), f"Content-Type: text/plain; charset={charset}")
+    assert reading.order.fields == {"chariot": name}
+
+
+@pytest.mark.parametrize(
+    ("charset", "code"),
+    [("x-martian", Code.UNKNOWN_CHARSET), ("punycode", Code.UNKNOWN_CHARSET), ("utf-8", Code.WRONG_CHARSET)],
+)
+def test_text_that_cannot_be_decoded_is_refused_with_its_cause(charset, code):
+    reading = read(b"Tactics: 2\nDriver: C\xe6sar", f"Content-Type: text/plain; charset={charset}")
+    assert ([(each.code, each.detail) for each in reading.problems], bool(reading.order)) == (
+        [(code, charset)],
+        False,
+    )
+
+
+def test_flowed_lines_are_joined_but_not_a_blank_label():
+    body = "Driver: Scor \r\npus\r\nChariot: \r\nTactics: 2"
+    reading = read(body, "Content-Type: text/plain; format=flowed; delsp=yes")
+    assert reading.order.fields == {"driver": "Scorpus", "tactics": 2}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Dri<span>ver</span>: Scorpus</p><p>Tactics: <s>3</s> 2</p>",
+        "<table><tr><td><p>Driver</p></td><td><p>Scorpus</p></td><tr><td><p>Tactics<td><p>2</table>",
+        "<table><tr><th>Driver:<td>Scorpus<tr><th>Tactics:<td>2</table>",
+        '<blockquote style="margin:0 0 0 40px;border:none">Driver: Scorpus<br>Tactics: 2</blockquote>',
+        '<html><body>Driver: Scorpus</body></html><div style="margin-top:999999999em">Tactics: 2</div>',
+        "Driver: Scorpus<br>Tactics: 2<div>-- <br>Team: red</div>",
+    ],
+)
+def test_html_is_read_as_it_shows(body):
+    reading = read(body, HTML)
+    assert (reading.order.fields, reading.problems) == ({"driver": "Scorpus", "tactics": 2}, ())
+
+
+def test_a_numbered_list_may_resume():
+    body = "<ol><li>Macer<li>Scorpus<li>Aquila</ol><ol start=4><li>2<li>6<li>red</ol>"
+    assert list(read(body, HTML).order.fields.values()) == ["Macer", "Scorpus", "Aquila", 2, 6, "red"]
+
+
+@pytest.mark.parametrize("plain", ["", "Driver: ScorpusTactics: 2"])
+def test_html_serves_where_the_plain_part_is_empty_or_run_together(plain):
+    raw = multipart("alternative", f"\n{plain}", f"{HTML}\n\n<div>Driver: Scorpus</div><div>Tactics: 2</div>")
+    assert fields_of(raw) == {"driver": "Scorpus", "tactics": 2}
+
+
+def test_text_counts_on_both_sides_of_a_picture_but_not_in_an_attachment():
+    attached = "Content-Disposition: attachment\n\nFactio: red"
+    raw = multipart("mixed", "\nDriver: Scorpus", "Content-Type: image/png\n\nPNG", "\nTactics: 2", attached)
+    assert fields_of(raw) == {"driver": "Scorpus", "tactics": 2}
+
+
+def test_an_entry_with_a_phone_photo_is_read():
+    mail = EmailMessage()
+    mail.set_content("Tactics: 2")
+    mail.add_attachment(b"PHOTO", "image", "jpeg", cte="7bit")
+    raw = mail.as_bytes().replace(b"PHOTO", (b"A" * 76 + b"\r\n") * 370_000)
+    assert read_mail(raw, RULEBOOK).order.fields == {"tactics": 2}
+
+
+def nested(depth):
+    raw = "\nTactics: 2"
+    for level in range(depth):
+        raw = multipart("mixed", raw, boundary=f"b{level}")
+    return raw
+
+
+@pytest.mark.parametrize(
+    ("code", "make"),
+    [
+        (Code.TOO_LARGE, lambda: "\n" * (LARGEST_MAIL + 1)),
+        (Code.HEADER_TOO_LARGE, lambda: f"X: {'x' * limits.LARGEST_HEADER}\n\nTactics: 2"),
+        (Code.HEADER_TOO_LARGE, lambda: f"Subject: {'x' * (limits.LARGEST_HEADER_FIELD + 1)}\n\nTactics: 2"),
+        (Code.TOO_MANY_PARTS, lambda: multipart("mixed", *["\nTactics: 2"] * (limits.MOST_PARTS + 1))),
+        (Code.NESTED_TOO_DEEP, lambda: nested(limits.DEEPEST_MIME + 1)),
+        (Code.NESTED_TOO_DEEP, lambda: f"{HTML}\n\nTactics: 2{'<div>' * 300}Driver: Scorpus"),
+        (Code.TEXT_TOO_LONG, lambda: f"\nTactics: 2{' ' * limits.LONGEST_TEXT}"),
+        (Code.TEXT_TOO_LONG, lambda: f"{HTML}\n\nTactics: 2{' ' * limits.LONGEST_HTML}"),
+        (Code.TEXT_TOO_LONG, lambda: f"\nTactics: 2\n{'x' * limits.LONGEST_TYPED}"),
+        (Code.BROKEN_MAIL, lambda: f"{HTML}\n\n<a {' '.join(f'a{n}' for n in range(999))}>Tactics: 2"),
+        (Code.BROKEN_MAIL, lambda: "Content-Type: multipart/mixed; boundary=b\n\nTactics: 2"),
+        (Code.NO_TEXT, lambda: multipart("mixed", "\nSent from my iPhone", "Content-Type: image/png\n\nPNG")),
+    ],
+)
+def test_a_mail_that_cannot_be_read_whole_is_refused_whole(code, make):
+    reading = read_mail(f"From: t@example.org\n{make()}".encode(), RULEBOOK)
+    assert [each.code for each in reading.problems] == [code]
+    assert (bool(reading.order), reading.envelope.sender) == (False, "t@example.org")
+
+
+def test_a_mail_at_the_limits_is_read():
+    assert fields_of(nested(limits.DEEPEST_MIME)) == {"tactics": 2}
+    assert fields_of(multipart("mixed", *["\nTactics: 2"] * limits.MOST_PARTS)) == {"tactics": 2}
+    assert fields_of(f"{HTML}\n\n{'<div>' * (limits.DEEPEST_HTML - 2)}Tactics: 2") == {"tactics": 2}
+
+
+def test_plain_mail_loads_no_heavy_library():
+    script = (
+        "import sys, bot.reading as r; from bot.rules.nova_roma import RULEBOOK as b; r.read_mail(b'\\nhelp', b);"
+        "print({'sqlalchemy', 'pydantic', 'apscheduler', 'lxml', 'inscriptis'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -1,0 +1,50 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from bot.reading import Kind, Reading, read_text
+from bot.rules.nova_roma import RULEBOOK
+
+RULES = tomllib.loads(Path(__file__).with_name("orders.toml").read_text("utf-8"))
+ALL = "player=Titus Livius Macer; driver=Scorpus; chariot=Aquila; tactics=2; final_tactics=6; factio=green"
+
+
+def summary(reading: Reading) -> str:
+    order = reading.order
+    said = [
+        *(f"{name}={value}" for name, value in order.fields.items()),
+        order.dirty and f"{order.dirty.action} {order.dirty.factio} {order.dirty.round or ''}",
+        order.cancel_dirty and f"cancel {order.cancel_round or ''}",
+        order.withdraw and "withdraw",
+        order.same_as_last_time and "same",
+        reading.kind in (Kind.STATUS, Kind.HELP) and reading.kind,
+        {True: "yes", False: "no", None: ""}[reading.answer],
+        *(f"?{problem.code} {problem.field or ''}" for problem in reading.problems),
+    ]
+    return "; ".join(each.strip() for each in said if each)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_rule(rule):
+    read = {text: summary(read_text(text, RULEBOOK)) for text in RULES[rule]}
+    assert read == {text: said.replace("ALL", ALL) for text, said in RULES[rule].items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Tactics: 9", Kind.ENTRY),
+        ("Tactics: 2\nSabotage: red", Kind.ENTRY),
+        ("same as last time", Kind.ENTRY),
+        ("Name: Titus Macer", Kind.ENTRY),
+        ("Name: Titus Macer\nSabotage: red", Kind.DIRTY),
+        ("cancel my sabotage", Kind.DIRTY),
+        ("sabotage", Kind.DIRTY),
+        ("Name: Titus Macer\nI withdraw", Kind.WITHDRAW),
+        ("If it rains, I withdraw", Kind.UNKNOWN),
+        ("yes", Kind.UNKNOWN),
+    ],
+)
+def test_kind_follows_from_the_weightiest_order(text, kind):
+    assert read_text(text, RULEBOOK).kind is kind
