@@ -2,13 +2,22 @@
 
 import logging
 import signal
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from bot.cli.app import FAILURE, Json, app, looking, plain_errors, print_json, print_table, read_settings
+from bot.cli.app import (
+    FAILURE,
+    Json,
+    app,
+    looking,
+    plain_errors,
+    print_json,
+    print_table,
+    read_settings,
+    said,
+)
 from bot.cli.racing import RulebookName, rulebook_named
 from bot.rules.shelf import DEFAULT
 
@@ -57,9 +66,6 @@ def status(context: typer.Context, as_json: Json = False) -> None:
 
 
 def _print_status(state: dict[str, Any]) -> None:
-    def said(moment: str | None) -> str:
-        return f"{datetime.fromisoformat(moment):%a %d %b %Y, %H:%M}" if moment else "never"
-
     rows = [
         ("games", f"{state['title']} ({state['id']})"),
         ("phase", "called off" if state["called_off"] else state["phase"]),
@@ -81,6 +87,25 @@ def _print_status(state: dict[str, Any]) -> None:
             (each["place"] or each["outcome"], each["player"], "goes on" if each["advances"] else "")
             for each in race["results"]
         )
+
+
+@app.command()
+def log(
+    context: typer.Context,
+    last: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the last N lines.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Each mail and each act of an editor, with what was done and why."""
+    from bot.games.status import log_lines
+
+    with looking(context) as turn:
+        lines, press = log_lines(turn, last), turn.circus.press
+    for line in lines:
+        line["why"] = " ".join(press.words("parts/log.html", {**line, "facts": line.pop("facts")}).split())
+    if as_json:
+        return print_json(lines)
+    rows = [(line["number"], said(line["at"]), line["who"], line["why"]) for line in lines]
+    return print_table([("", "when", "from", "what was done"), *rows])
 
 
 @app.command()

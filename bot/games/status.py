@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from bot.games import calendar
 from bot.games.circus import Turn
-from bot.registry.models import Outgoing, Phase, Reader, Sending, Standing
+from bot.registry.models import Logged, Outgoing, Phase, Reader, Sending, Standing
 from bot.rules.round import winner
 
 
@@ -19,10 +19,25 @@ def reader(turn: Turn) -> Reader:
     return row
 
 
-def status(turn: Turn) -> dict[str, Any]:
-    def shown(moment: datetime | None) -> str | None:
-        return turn.local(moment).isoformat(timespec="seconds") if moment else None
+def shown(turn: Turn, moment: datetime | None) -> str | None:
+    return turn.local(moment).isoformat(timespec="seconds") if moment else None
 
+
+def log_lines(turn: Turn, last: int | None) -> list[dict[str, Any]]:
+    lines = turn.session.scalars(select(Logged).order_by(Logged.id.desc()).limit(last)).all()
+    return [
+        {
+            "number": line.id,
+            "at": shown(turn, line.at),
+            "who": line.who,
+            "what": line.what,
+            "facts": line.facts,
+        }
+        for line in reversed(lines)
+    ]
+
+
+def status(turn: Turn) -> dict[str, Any]:
     records = [each.record for each in turn.games.rounds if each.finished and each.record]
     champion = winner(records[-1]) if records else None
     lined_up = {
@@ -61,10 +76,10 @@ def status(turn: Turn) -> dict[str, Any]:
         and {
             "step": slot.step,
             "round": turn.games.rounds[slot.round - 1].name if slot.round else None,
-            "due": shown(slot.due),
+            "due": shown(turn, slot.due),
             "waits_for_smtp": slot.window is not None,
         },
-        "last_read": shown(reader(turn).read),
+        "last_read": shown(turn, reader(turn).read),
         "mailbox_error": reader(turn).error,
         "unsent": mails.get(Sending.QUEUED, 0),
         "waiting_for_tomorrow": mails.get(Sending.WAITING, 0),

@@ -28,7 +28,7 @@ def receive(circus: Circus, mail: Mail) -> None:
         reading = _read(circus, mail)
         with circus.turn() as turn:
             if line := _log_if_new(turn, mail, reading.envelope):
-                line.what = _handle(Incoming(turn, reading, Given.at(turn, line)))
+                _handle(line, Incoming(turn, reading, Given.at(turn, line)))
                 log.info("Mail %d: %s", line.id, line.what)
     except OperationalError:
         raise
@@ -36,7 +36,7 @@ def receive(circus: Circus, mail: Mail) -> None:
         _set_aside(circus, mail, describe(error))
 
 
-def try_again(circus: Circus, number: int) -> Outcome:
+def try_again(circus: Circus, number: int) -> None:
     """A mail that was set aside keeps its place in time, and so takes effect as a held order does."""
     with circus.turn() as turn:
         line = turn.session.get(Logged, number)
@@ -47,9 +47,8 @@ def try_again(circus: Circus, number: int) -> Outcome:
         if line.games_id != turn.games.id:
             raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
         reading = _read(circus, Mail(line.at, line.raw, line.facts["whole"]))
-        outcome = _handle(Incoming(turn, reading, Given(line.facts["stamp"], line.facts["next_round"])))
-        line.what, line.raw, line.facts = outcome, None, {}
-        return outcome
+        _handle(line, Incoming(turn, reading, Given(line.facts["stamp"], line.facts["next_round"])))
+        line.raw = None
 
 
 def describe(error: Exception) -> str:
@@ -70,9 +69,10 @@ def _read(circus: Circus, mail: Mail) -> Reading:
     return Reading(header.envelope, Kind.UNKNOWN, problems=(too_large,), our_subject=header.our_subject)
 
 
-def _handle(incoming: Incoming) -> Outcome:
+def _handle(line: Logged, incoming: Incoming) -> None:
     machines.replace_exposed_secrets(incoming)
-    return machines.sort_out(incoming) or people.answer(incoming)
+    line.what = machines.sort_out(incoming) or people.answer(incoming)
+    line.facts = {"capped": True} if incoming.capped else {}
 
 
 def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> Logged | None:

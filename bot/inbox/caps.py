@@ -45,11 +45,12 @@ def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
     # would then stand in every later mail of the thread.
     if parent and parent.recipient == mail.recipient and _tokens(parent) == _tokens(mail):
         mail.subject = f"Re: {parent.subject.removeprefix('Re: ')}"
-    count(incoming.turn, mail, allowance)
+    if not count(incoming.turn, mail, allowance):
+        incoming.capped = True
 
 
-def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> None:
-    """Past a cap, the mail takes the place of the one that waits for that address until the next day."""
+def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
+    """Whether the mail goes today. Past a cap, it takes the place of the one that waits for that address."""
     today = turn.local(turn.now).date()
     waiting = turn.session.scalar(
         select(Outgoing).where(Outgoing.recipient == mail.recipient, Outgoing.state == Sending.WAITING)
@@ -58,7 +59,7 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> None:
         # What waited is now out of date, unless it asks a question.
         if waiting and not tokens_in(QUESTION, waiting.subject):
             turn.session.delete(waiting)
-        return
+        return True
     if turn.first_time("cap", today, allowance):
         tell_editors(turn, "cap_reached", allowance=allowance, address=mail.recipient)
     tomorrow = today + timedelta(days=1)
@@ -67,9 +68,10 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> None:
     # Responders that change their address each time would otherwise flood the next day instead.
     elif not _spend(turn, tomorrow, allowance, mail.recipient, share=0.5):
         turn.session.delete(mail)
-        return
+        return False
     mail.state = Sending.WAITING
     mail.not_before = datetime.combine(tomorrow, time(), turn.local(turn.now).tzinfo)
+    return False
 
 
 def _tokens(mail: Outgoing) -> str:

@@ -35,6 +35,7 @@ class Incoming:
     turn: Turn
     reading: Reading
     given: Given
+    capped: bool = False  # a reply to it was past a cap
 
     @property
     def envelope(self) -> Envelope:

@@ -22,3 +22,20 @@ def test_run_once_does_what_is_due(ludi, new_real_stage):
     stage.now = INVITATIONS
     assert ludi("run", "--once", "--json", on=stage)["invited"] == [name(0), name(1), name(2)]
     assert len(stage.sent) == 4
+
+
+def test_the_log_lists_each_mail_and_never_tells_one_order_from_another(ludi, entered):
+    entered.reply(0, "Sabotage: red", Subject="Sabotage: red")
+    entered.reply(1, "status")
+    entered.write(2, "I am away.", Auto_Submitted="auto-replied")
+    entered.write(3, "Lunch?", Subject="Tuesday")
+    lines = ludi("log", "--json", on=entered)
+    assert len(lines) == entered.written
+    assert [line["why"] for line in lines[-4:]] == [
+        "answered",
+        "answered",
+        "no answer: automatic mail",
+        "no answer: not about the games",
+    ]
+    assert "abotage" not in ludi("log", on=entered) + str(lines)
+    assert len(ludi("log", "--last", 2, on=entered).splitlines()) == 3
