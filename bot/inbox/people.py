@@ -10,7 +10,7 @@ from bot.games.players import player_at, player_named
 from bot.inbox import holds
 from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
-from bot.reading import Kind, Order
+from bot.reading import Code, Kind, Order, Reading, read_text
 from bot.registry.models import Bounce, Hold, Player, Standing
 from bot.rules.names import name_key
 
@@ -64,7 +64,8 @@ def _named(incoming: Incoming, sender: Player | None) -> Player | None:
 
 
 def _answer_player(incoming: Incoming, player: Player, own_address: bool, answered: Hold | None) -> Outcome:
-    turn, reading = incoming.turn, incoming.reading
+    turn = incoming.turn
+    reading = incoming.reading = _with_short_answer(incoming, player)
     proven = own_address and incoming.returns_key_of(player.email)
     if proven and incoming.envelope.sender == player.email:
         turn.session.execute(delete(Bounce).where(Bounce.address == player.email))
@@ -85,6 +86,21 @@ def _answer_player(incoming: Incoming, player: Player, own_address: bool, answer
         notes.append(note("still_held"))
     reply_to_player(incoming, player, proven, notes, **asking)
     return Outcome.HELD if hold else Outcome.ANSWERED
+
+
+def _with_short_answer(incoming: Incoming, player: Player) -> Reading:
+    """A bare "green" or "4" counts where it can fill just one gap in an unfinished entry."""
+    reading, book, seat = incoming.reading, incoming.turn.book, incoming.turn.seat(player)
+    if (
+        reading.order
+        or [each.code for each in reading.problems] != [Code.UNCLEAR_LINE]
+        or not (seat and seat.entry)
+    ):
+        return reading
+    gaps = [line.name for line in book.form if line.name in book.missing(seat.entry) and line.kind != "name"]
+    tries = (read_text(f"{gap}: {reading.problems[0].detail}", book) for gap in gaps)
+    fitting = [each.order for each in tries if each.order.fields and not each.problems]
+    return replace(reading, order=fitting[0], problems=()) if len(fitting) == 1 else reading
 
 
 def _without_an_order(incoming: Incoming, answered: Hold | None) -> list[Note]:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.stage import FINAL, INVITATIONS, QUARTER, RESULTS, SECOND, SEMI, address, form, name
 
 
@@ -102,3 +104,28 @@ def test_games_end_without_a_winner_when_everyone_has_withdrawn(entered):
 def test_no_order_is_taken_once_the_games_are_over(entered):
     entered.finish()
     assert "no more orders" in entered.reply(0, "Final tactics: 1")
+
+
+def test_a_bare_answer_fills_the_one_gap_that_it_fits(stage):
+    stage.reply(0, form(0, tactics=9, factio="red or blue"))
+    stage.reply(0, "Blue")
+    assert "confirmed" in stage.reply(0, "4")
+    assert (stage.entry(0)["factio"], stage.entry(0)["tactics"]) == ("blue", 4)
+    assert "could not tell where" in stage.reply(0, "5")
+
+
+@pytest.mark.parametrize("quote", ["> ", ">", ""])
+def test_the_bots_own_mails_order_nothing_when_quoted_but_their_filled_in_form_does(stage, quote):
+    def quoted(text):
+        return "".join(f"{quote}{line}\n" for line in text.split("\n"))
+
+    filled = stage.to(0)[0].text
+    for line in form(0).replace("Final Tactics", "Final tactics").split("\n"):
+        filled = filled.replace(f"\n{line.partition(':')[0]}:\n", f"\n{line}\n")
+    assert "confirmed" in stage.reply(0, quoted(filled))
+    stage.reply(0, "Sabotage: blue")
+    stage.reply(0, "help")
+    stage.reply(0, "Driver: Pontius")
+    for mail in stage.to(0):
+        assert "I found no order" in stage.write(0, "Thanks!\n\n" + quoted(mail.text), mail)[0]
+    assert stage.entry(0)["driver"] == "Pontius"
