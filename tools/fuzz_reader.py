@@ -2,8 +2,8 @@
 
     python tools/fuzz_reader.py --seconds 600 [FOLDER ...]
 
-It starts from the mails in the reader's tests, and from any .eml files in the folders. It changes them byte by
-byte and word by word, and keeps for further change each mail that takes a new path through the reader.
+It starts from the mails in the reader's tests, and from any .eml files in the folders. It changes them by
+bytes and by words, and keeps for further change each mail that takes a new path through the reader.
 """
 
 import argparse
@@ -26,7 +26,7 @@ SHAPES = (
     "Content-Type: text/plain; format=flowed\n\n{}\n\nOn 22 Oct 2002, Ludi wrote:\n> Driver:\n",
     "\nFrom: a@example.org\nSent: 9:00\n\nSalve, T!\n=== Your entry: type after each colon ===\n{}\n"
     "=== End of the form ===\nThis is ludi, the bot of the games",
-    "Content-Type: multipart/alternative; boundary=b\n\n--b\n\nx\n--b\nContent-Type: text/html; charset=utf-8\n"
+    "Content-Type: multipart/alternative; boundary=b\n\n--b\n\nx\n--b\nContent-Type: text/html\n"
     "Content-Transfer-Encoding: quoted-printable\n\nx<ol start=2><li>{}</ol><blockquote><table><td>x\n--b--",
     "Content-Type: text/html\n\n<p style='white-space:pre'>{}</p><ul><li value=3><s>x</s><pre>\n</pre>",
     "Content-Type: multipart/report; report-type=delivery-status; boundary=b\n\n--b\n\nAction: failed\n{}",

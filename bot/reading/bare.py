@@ -1,13 +1,14 @@
 """An entry without labels: its values in the order of the form, numbered, lettered or bare."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bot.reading.courtesy import is_courtesy, is_name
 from bot.reading.labels import marker_of, pieces_of, without_marker
 from bot.reading.notes import Notes
 from bot.reading.problems import Code
-from bot.reading.terms import HEDGES, IDLE, Terms, has, only, spelled, unmarked
-from bot.reading.values import is_numeral
+from bot.reading.terms import COURTESY, HEDGES, IDLE, Terms, has, only, spelled, unmarked
+from bot.reading.values import ROMAN, is_numeral
 from bot.rules.rulebook import Field, Kind, Problem
 
 _LONGEST_VALUE = 30
@@ -32,6 +33,9 @@ def read_bare(lines: Sequence[Terms], notes: Notes) -> set[int]:
 
 def _items(line: Terms) -> list[Terms]:
     """The values of an entry that stands on one line."""
+    starts = [i for i, (a, b) in enumerate(pairwise(line)) if "digits" in a.roles and b.text == ")"]
+    if starts[:1] == [0]:
+        return [line[a:b] for a, b in pairwise([*starts, len(line)])]
     cuts = [
         i
         for i, term in enumerate(line)
@@ -43,7 +47,7 @@ def _items(line: Terms) -> list[Terms]:
 def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: Notes) -> bool:
     if len(lines) != len(form) or any(not 0 < len(line) <= _LONGEST_VALUE for line in lines):
         return False
-    markers = [marker_of(line) or _bare_number(line) for line in lines]
+    markers = [_numeral(line) or marker_of(line) for line in lines]
     places = [marker[0] for marker in markers if marker]
     listed = places in (list(range(1, len(form) + 1)), [notes.rulebook.form.index(line) + 1 for line in form])
     values = [
@@ -62,15 +66,23 @@ def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: No
     names = [terms for line, terms in pairs if line.kind is Kind.NAME]
     if not listed and (len(places) == len(form) or not _are_names(names, above) or not _shaped(pairs, notes)):
         return False
+    # With a name missing, the first tactics would pass for the chariot of a form without final tactics.
+    shifted = (
+        a.kind is Kind.NAME and b.highest and _fits(b, terms, notes) for (a, terms), (b, _) in pairwise(pairs)
+    )
+    if not listed and len(form) < len(notes.rulebook.form) and any(shifted):
+        return False
     for (line, terms), piece in zip(pairs, labelled, strict=True):
         notes.state(line.name, piece.terms if piece.fields else terms)
     return True
 
 
-def _bare_number(line: Terms) -> tuple[int, int] | None:
-    return (
-        (int(line[0].key), 1) if len(line) > 1 and has(line[:1], "digits") and len(line[0].key) < 3 else None
-    )
+def _numeral(line: Terms) -> tuple[int, int] | None:
+    """The markers that only a whole list shows to be such: "IV." and a number without any mark."""
+    if len(line) > 2 and line[0].key in ROMAN and line[1].text in ".)":
+        return ROMAN[line[0].key], 2
+    bare = len(line) > 1 and "digits" in line[0].roles and len(line[0].key) < 3 and not marker_of(line)
+    return (int(line[0].key), 1) if bare else None
 
 
 def _without_bullet(line: Terms) -> Terms:
@@ -94,23 +106,19 @@ def _shaped(pairs: Sequence[tuple[Field, Terms]], notes: Notes) -> bool:
 def _are_names(names: Sequence[Terms], above: Terms) -> bool:
     """With a line too few or too many, a greeting would become the player, or the player the driver."""
     first = names[0]
-    if has(first[:1], "greeting", "thanks", "yes", "agree") or has(
-        first, "entry", "my", "introduce", "action", "please"
+    if has(first, *COURTESY, "yes", "agree", "entry", "my", "introduce", "action", "please"):
+        return False
+    if first[-1].text in ":,!?" or (
+        has(first, *IDLE - {"mark"}) and not first[-1].capital and not has(first, "particle")
     ):
         return False
-    if first[-1].text in ":,!?" or (first[0].capital and first[-1].text.islower() and has(first, *IDLE)):
-        return False
-    if (
-        above
-        and not is_courtesy(above)
-        and above[-1].text not in ":.!,"
-        and not has(above, "entry", "my", "greeting")
-    ):
-        return False
-    return not any(
-        only(name, {"digits", "mark"})
-        or (has(name[:2], "field") and len(name) > 1 and name[0].plays({"field", "my"}))
-        for name in names
+    leads_in = (
+        not above or is_courtesy(above) or above[-1].text in ":.!," or has(above, "entry", "my", "greeting")
+    )
+    labels = sum(has(name[:1], "field", "name") and len(name) > 1 for name in names)
+    sentence = any(has(name[:2], "field") and has(name, "is") for name in names)
+    return (
+        leads_in and labels < 2 and not sentence and not any(only(name, {"digits", "mark"}) for name in names)
     )
 
 

@@ -35,6 +35,7 @@ class Mood:
     asked: bool
     hedged: bool  # by a condition or a "maybe"
     loose: bool  # it follows words that were not understood, and may depend on them
+    told: bool  # those words tell of what somebody said or chose
     requested: bool  # "could you ...?"
     labelled: bool  # the sentence is the value of a label
     last: bool = True
@@ -126,7 +127,7 @@ def _parts(term: Term, ahead: Terms, *, awaits_value: bool) -> bool:
 def _begins_field(term: Term, ahead: Terms, clause: Terms) -> bool:
     """As in "driver Diocles chariot Fulmen tactics 2 final 6". A capital may belong to a name instead."""
     if "round" in term.roles:
-        return "digits" in clause[-1].roles and has(unmarked(ahead)[:1], "digits", "field")
+        return has(unmarked(clause[-2:])[-1:], "digits") and has(unmarked(ahead)[:1], "digits", "field")
     listed = "field" in clause[0].roles and clause[0].capital and not has(clause[1:2], "is")
     return "field" in term.roles and bool(unmarked(ahead)) and (not term.capital or listed)
 

@@ -17,6 +17,8 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d")
 _EDGES = " \t\ufeff\u200b\ufffc"
 _LONGEST_INTRODUCTION = 300
+# In HTML, the games' title stands above the bot's first line.
+BANNER_LINES = 1
 
 
 @dataclass
@@ -64,6 +66,7 @@ def _deepen_unmarked(rows: Sequence[Row]) -> None:
     bots = _bots_first_lines(rows)
     opened: list[int] = []  # the marks of each unmarked quote that is still open
     introduction = ""  # the one directly above, if there is one
+    into = BANNER_LINES + 1  # how many lines of the latest quote have passed
     above, closing, i = 0, False, 0
     while i < len(rows):
         text, mark = rows[i].text, marks[i]
@@ -73,12 +76,13 @@ def _deepen_unmarked(rows: Sequence[Row]) -> None:
         if closing and (length or not text):
             del opened[-1:]
             closing = False
+        into = 0 if text and mark > above else into
         if length:
             below = next((marks[k] for k in range(i + length, len(rows)) if rows[k].text), mark)
             # Apple Mail puts the introduction inside the quote. A bare "Original message" has more to come.
             if below <= mark <= above and (not introduction or _YEAR_OR_TIME.search(introduction)):
                 opened.append(mark)
-        elif i in bots and not introduction and mark <= above:
+        elif i in bots and into > BANNER_LINES:
             opened.append(mark)
         block = rows[i : i + max(length, 1)]
         for row in block:
@@ -87,7 +91,7 @@ def _deepen_unmarked(rows: Sequence[Row]) -> None:
         if text:
             introduction = " ".join(row.text for row in block) if length else ""
             closing |= opened[-1:] == [mark] and text.startswith(common()["bot"]["last_line"])
-            above = mark
+            above, into = mark, 0 if length else into + 1
         i += len(block)
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from bot.reading.courtesy import is_footer
 from bot.reading.notes import Notes
-from bot.reading.terms import COURTESY, IDLE, QUOTES, Term, Terms, has, is_abbreviation, meanings, only
+from bot.reading.terms import COURTESY, IDLE, QUOTES, Term, Terms, find, has, is_abbreviation, meanings, only
 from bot.rules.rulebook import Field, Kind
 
 _IN_LABELS = IDLE | {"field", "name", "hint", "round", "change", "entry"}
@@ -57,10 +58,12 @@ def without_marker(terms: Terms) -> Terms:
     if len(terms) > start + 1 and terms[start].text == "*" and terms[start + 1].gap:
         start += 1
     rest = terms[start:]
-    ordinal = marker_of(rest)
-    return (
-        rest[ordinal[1] :] if ordinal and has(rest, "field", "name", "round", "action", "withdraw") else rest
-    )
+    marker = marker_of(rest)
+    if not marker or only(rest[marker[1] :], IDLE | {"round"}):
+        return rest
+    # A letter may be a name's initial.
+    listed = "digits" in rest[0].roles or has(rest, "field", "name", "round", "action", "withdraw")
+    return rest[marker[1] :] if listed else rest
 
 
 def marker_of(terms: Terms) -> tuple[int, int] | None:
@@ -165,22 +168,26 @@ def _split_off_prose(fields: list[str], terms: Terms, notes: Notes) -> list[Piec
     line = notes.line(fields[0]) if fields else None
     if not line or not terms or terms[-1].text in QUOTES.get(terms[0].text, ""):
         return [Piece(fields, terms)]
+    footer = find(terms, "footer")
+    if footer and is_footer(terms[footer:]) and has(terms[footer + 1 : footer + 2], "my"):
+        terms = terms[:footer]
     for i in range(1, len(terms) - 1):
         wide = len(terms[i].gap) > 1
-        if wide or terms[i].text in _BREAKS or "and" in terms[i].roles:
+        parts = wide or terms[i].text in _BREAKS or "and" in terms[i].roles
+        if parts and not (terms[i].text == "." and is_abbreviation(terms[i - 1]) and line.kind is Kind.NAME):
             start = i + (not wide)
-            stop = terms[i].text in ".;!" and not is_abbreviation(terms[i - 1])
-            if _is_new_matter(terms[start : start + 9], line, after_stop=stop):
+            if _is_new_matter(terms[start : start + 9], line, after_stop=terms[i].text in ".;!"):
                 return [Piece(fields, terms[:i]), Piece([], terms[start:])]
     return [Piece(fields, terms)]
 
 
 def _is_new_matter(rest: Terms, line: Field, *, after_stop: bool) -> bool:
     said = [term for term in rest if not term.plays(IDLE)]
-    if len(said) > 1 and (other := said[0].roles.get("field", line.name)) != line.name:
-        named = other in ("player", "driver", "chariot") and said[1].capital
+    if len(said) > 1 and said[0].roles.get("field", line.name) != line.name:
+        named = said[1].capital and (not said[0].capital or has(rest, "is")) and not said[1].roles
         return line.kind is not Kind.NAME or named or has(said[1:3], "digits", "factio")
     if line.kind is not Kind.NAME:
         return has(said[: None if after_stop else 1], *_ORDERS)
     # A chariot may be called "Wine, Women and Murder".
-    return has(said[:1], *_ORDERS) and (after_stop or any(map(_is_colon, rest)))
+    ordered = (after_stop and has(rest, "factio", "i")) or any(map(_is_colon, rest))
+    return has(said[:1], "thanks") or (has(said[:1], *_ORDERS) and ordered)

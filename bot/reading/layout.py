@@ -10,7 +10,7 @@ from bot.reading.labels import Piece, bare_label, pieces_of
 from bot.reading.notes import Notes
 from bot.reading.problems import Code
 from bot.reading.prose import read_prose
-from bot.reading.terms import HEDGES, IDLE, Term, Terms, has, only, spelled
+from bot.reading.terms import COURTESY, HEDGES, IDLE, Term, Terms, has, only, spelled
 from bot.reading.typed import Line, Source
 from bot.rules.rulebook import Kind, Problem
 
@@ -114,26 +114,18 @@ def _continue_value(row: _Row, rest: Terms, notes: Notes, *, enclosed: bool) -> 
 def _fill_blank(row: _Row, value: Terms, notes: Notes, *, enclosed: bool, close: bool) -> bool:
     """Below the last label may come a signature or another order, rather than its value."""
     piece = row.pieces[-1]
-    if not notes.is_name(piece.fields[0]):
-        astray = (
-            not enclosed
-            and (is_name(value) or not close)
-            and isinstance(notes.value(piece.fields[0], value), Problem)
-        )
-        if (
-            astray
-            or is_courtesy(value)
-            or has(value, *_ORDERS)
-            or has(value[:3], "round")
-            or has(value[:1], "field")
-        ):
+    name = piece.fields[0]
+    if not notes.is_name(name):
+        unfit = isinstance(notes.value(name, value), Problem)
+        other_matter = has(value, *_ORDERS) or has(value[:3], "round") or has(value[:1], "field")
+        if other_matter or is_courtesy(value) or (unfit and not enclosed and (is_name(value) or not close)):
             return False
-    elif (is_courtesy(value) and not enclosed) or any(term.text == ":" for term in value):
+    elif any(term.text == ":" for term in value) or (has(value[:1], *COURTESY) and not enclosed):
         return False
-    elif not enclosed and (
-        not close or (has(value, *_ORDERS, "yes", "no") and (row.quoted or not value[-1].capital))
-    ):
-        notes.doubt(piece.fields[0], value)
+    elif not enclosed:
+        sentence = not value[-1].capital and has(value, "i", "my", "is", *HEDGES, *_ORDERS)
+        if sentence or not close or (row.quoted and has(value, *_ORDERS, "yes", "no")):
+            notes.doubt(name, value)
     piece.terms = value
     return True
 
@@ -215,9 +207,11 @@ def _read_labelled(piece: Piece, notes: Notes, *, signed: bool) -> None:
 
 def _is_stray(terms: Terms, label_above: bool, label_below: bool) -> bool:
     """Whether a line looks like part of the entry beside it."""
-    if has(terms, *HEDGES - {"not"}, "action", "dirty", "field") or only(terms, IDLE | {"entry"}):
+    if has(terms, *HEDGES - {"not"}, "action", "dirty", "change") or only(terms, IDLE | {"entry"}):
+        return False
+    if has(terms, "field") and not has(terms, "digits"):
         return False
     if label_below and (label_above or is_name(terms)):
         return True
-    unknown_label = any(term.text in ":=" for term in terms[:-1][1:4])
+    unknown_label = any(term.text in ":=" for term in terms[:-1][1:6])
     return (label_above or label_below) and (unknown_label or is_lone_value(terms))

@@ -32,16 +32,23 @@ def read_name(name: str, terms: Terms, place: int, tail: Terms, mood: Mood, note
     if not value and not (replacing and unmarked(terms[end:])):
         notes.wishes += [(name, terms)] * changing
         return False
-    if sure and named and (linked or not value[0].roles):
+    if sure and named and (linked or value[0].roles.keys() <= {"quoted"}):
         notes.state(name, value, hint=not linked and bool(lead))
     elif sure and _may_be_name(value) and (changing or has(link, "called") or " " in link[0].key):
         notes.state(name, value)
     elif sure and _may_be_name(value):
         notes.guesses.append((name, value))
     else:
-        begun = named or (linked and _looks_like_name(value[:1], terms))
+        begun = named or (
+            linked and (_looks_like_name(value[:1], terms) or has(value[:1], "action", "withdraw"))
+        )
         meant = changing or (begun and only(lead, LEAD | {"doubt"}))
-        if meant or named or (value and only(lead, LEAD) and not has(value, *HEDGES, "action")):
+        if (
+            meant
+            or named
+            or has(terms, "same", "last_time")
+            or (value and only(lead, LEAD) and not has(value, *HEDGES, "action"))
+        ):
             notes.doubt(name, terms, hint=not meant)
         return meant
     return True

@@ -7,9 +7,10 @@ from bot.reading.commands import read_command
 from bot.reading.courtesy import is_courtesy
 from bot.reading.notes import Notes
 from bot.reading.statements import read_statement
-from bot.reading.terms import HEDGES, IDLE, Term, Terms, has, only, unmarked
+from bot.reading.terms import HEDGES, IDLE, Term, Terms, has, only
 
 _LONGEST_CLAUSE = 60
+_EMPTY = IDLE | {"yes", "no", "agree", "addressee"}
 
 
 def read_prose(terms: Terms, notes: Notes, above: Terms, *, labelled: bool = False) -> bool:
@@ -33,6 +34,7 @@ def _read_sentence(sentence: Terms, notes: Notes, above: Terms, labelled: bool) 
         hedged=has(above, "doubt", "question")
         or any(has(c.terms, "doubt") for c in clauses if not _is_reason(c.opener)),
         loose=bool(above) and (not formal or has(above, *HEDGES)),
+        told=_tells(above),
         requested=has(sentence, "request"),
         labelled=labelled,
     )
@@ -41,11 +43,8 @@ def _read_sentence(sentence: Terms, notes: Notes, above: Terms, labelled: bool) 
         terms = clause.terms
         if i and only(terms, {"not", "no", "mark"}):
             notes.retracted = True
-        if is_courtesy(terms) or (
-            only(terms, IDLE | {"yes", "no", "agree", "addressee"}) and not has(terms, "is")
-        ):
-            continue
-        if _is_reason(clause.opener) and not has(terms, "action", "withdraw"):
+        empty = is_courtesy(terms) or (only(terms, _EMPTY) and not has(terms, "is"))
+        if empty or (_is_reason(clause.opener) and not has(terms, "action", "withdraw")):
             continue
         if len(terms) > _LONGEST_CLAUSE:
             terms = terms[:_LONGEST_CLAUSE]
@@ -59,8 +58,12 @@ def _read_sentence(sentence: Terms, notes: Notes, above: Terms, labelled: bool) 
         here = replace(mood, loose=mood.loose or _is_reason(clause.opener), last=after is None)
         understood = read_statement(terms, tail, here, notes) or read_command(terms, here, notes)
         # In "they cheat and sabotage the reds", the second verb has the subject of the first.
-        mood = replace(mood, loose=not understood and bool(unmarked(terms)))
+        mood = replace(mood, loose=not understood, told=not understood and _tells(terms))
     return understood
+
+
+def _tells(terms: Terms) -> bool:
+    return has(terms, "past") or (has(terms, "field") and has(terms, "digits") and not has(terms, "not"))
 
 
 def _is_reason(opener: Term | None) -> bool:

@@ -72,9 +72,8 @@ def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rul
         if ":" not in remainder and subject.order.fields.keys() & {"driver", "chariot"}:
             subject = body
         # Above a question or a complaint, "Sabotage the reds" is only the topic.
-        ordered = (subject.order or subject.kind is Kind.DIRTY) and not any(
-            has(line, *_TALK) for line in lines
-        )
+        topical = any(has(line, *_TALK) for line in lines)
+        ordered = (subject.order or subject.kind is Kind.DIRTY) and not topical
         if ordered or subject.kind in (Kind.STATUS, Kind.HELP):
             return replace(subject, text=body.text, whole_text=text)
     if says_nothing(lines) and (attached := parts.attachment_of(mail)):

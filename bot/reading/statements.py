@@ -1,5 +1,7 @@
 """A clause that gives a number or a colour: "change my final tactics to 4", "I race for the Greens"."""
 
+from itertools import pairwise
+
 from bot.reading.bare import is_lone_value
 from bot.reading.clauses import Mood
 from bot.reading.naming import LEAD, read_introduction, read_name
@@ -42,6 +44,11 @@ def _has_number(terms: Terms, notes: Notes) -> bool:
 
 def _read_factio(terms: Terms, mood: Mood, notes: Notes) -> bool:
     known = only(terms[: find(terms, "instead")], _IN_CHOICES | {"factio", "join", "question"})
+    if known and has(terms, "change") and not has(terms, "field", "join", "my") and not mood.asks(terms):
+        # "I meant blue" may correct the victim of a dirty action.
+        notes.retracted = True
+        notes.ask(Code.UNCLEAR_LINE, spelled(terms))
+        return True
     if has(terms, "change", "join") or _opens_with_label(terms):
         return _read_choice(["factio"], terms, mood, notes, known=known, valued=has(terms, "factio"))
     # A colour alone may as well be the victim of a dirty action.
@@ -56,16 +63,21 @@ def _read_factio(terms: Terms, mood: Mood, notes: Notes) -> bool:
 
 def _read_number(name: str, terms: Terms, mood: Mood, notes: Notes) -> bool:
     roles = _IN_CHOICES | {"manoeuvre", "round", "same", "question"}
-    known = all(term.plays(roles) or is_numeral(term) for term in terms[: find(terms, "instead")])
-    names = notes.in_rounds(name, terms[: find(terms, "instead")])
-    return _read_choice(names, terms, mood, notes, known=known, valued=_has_number(terms, notes))
+    said = terms[: find(terms, "instead")]
+    # In "Tactics F: 6" the letter is part of a label that is not known.
+    in_label = any(b.text == ":" and is_numeral(a) for a, b in pairwise(said))
+    known = not in_label and all(term.plays(roles) or is_numeral(term) for term in said)
+    return _read_choice(
+        notes.in_rounds(name, said), terms, mood, notes, known=known, valued=_has_number(terms, notes)
+    )
 
 
 def _read_choice(
     names: list[str], terms: Terms, mood: Mood, notes: Notes, *, known: bool, valued: bool
 ) -> bool:
     asked = mood.asks(terms)
-    if known and valued and not (asked or mood.hedged or _is_remark(terms)):
+    anothers = mood.told and not has(terms, "i", "my", "change", "please")
+    if known and valued and not (asked or anothers or mood.hedged or _is_remark(terms)):
         value = [t for t in terms if t.text not in "?¿" and (t.plays(IDLE) or not t.plays(LEAD - {"change"}))]
         for name in names:
             notes.state(name, value)

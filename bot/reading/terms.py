@@ -47,11 +47,8 @@ def plain(text: str) -> str:
 
 def spelled(terms: Terms) -> str:
     """The terms as they were typed, with white space folded."""
-    return (
-        " ".join("".join(term.gap + term.text for term in terms).removeprefix(terms[0].gap).split())
-        if terms
-        else ""
-    )
+    typed = "".join((term.gap if i else "") + term.text for i, term in enumerate(terms))
+    return " ".join(typed.split())
 
 
 def has(terms: Terms, *roles: str) -> bool:

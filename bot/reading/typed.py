@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bot.reading.history import Row, header_name, is_bots_first, rows_of
+from bot.reading.history import BANNER_LINES, Row, header_name, is_bots_first, rows_of
 from bot.reading.terms import plain
 from bot.reading.words import common, phrases
 
@@ -34,9 +34,9 @@ def lines_of(text: str, writer: Collection[str] = ()) -> list[Line]:
     for row in rows:
         edge = plain(row.text) if "=" in row.text else ""
         signed = (signed or row.signature) and not row.depth
-        quote.note(row, edge == begin)
+        quote.note(row, begins_form=edge == begin)
         if edge in (begin, end) or row.introduces or row.depth > 1 or signed:
-            form = quote.source() if edge == begin and row.depth <= 1 else None
+            form = quote.source if edge == begin and row.depth == 1 else None
             lines.append(Line("", Source.QUOTED))
         elif not row.depth:
             lines.append(Line(row.text))
@@ -61,26 +61,25 @@ class _Quote:
     def __init__(self, writer: Collection[str]) -> None:
         self._writer = [f" {plain(each)} " for each in writer if len(plain(each)) > 3]
         self._author: list[str] = []
-        self._opens_as_bots: bool | None = None
+        self._lines = 0
         self._old = self._anothers = False
-        self._depth = 0
 
-    def note(self, row: Row, begins_form: bool) -> None:
+    def note(self, row: Row, *, begins_form: bool) -> None:
         if row.introduces and row.depth <= 1:
-            if self._opens_as_bots is not None:
-                self._old = True
-            elif header_name(row.text) not in phrases("history", "headers"):
+            # What a second introduction brings is older than the mail that is answered.
+            self._old |= self._lines > 0
+            if header_name(row.text) not in phrases("history", "headers"):
                 self._author.append(row.text)
-        elif row.depth == 1 and row.text and self._opens_as_bots is None:
-            self._opens_as_bots = begins_form or is_bots_first(row.text)
-            author = f" {plain(' '.join(self._author))} "
-            self._old = any(each in author for each in self._writer)
-            self._anothers = any("@" in text for text in self._author) and bool(self._writer)
-        self._depth = row.depth
+        elif row.depth == 1 and row.text:
+            if not self._lines:
+                author = " ".join(self._author)
+                self._old = any(each in f" {plain(author)} " for each in self._writer)
+                self._anothers = begins_form or ("@" in author and bool(self._writer))
+            self._anothers |= self._lines <= BANNER_LINES and is_bots_first(row.text)
+            self._lines += 1
 
+    @property
     def source(self) -> Source:
-        if not self._depth:
-            return Source.TYPED
         if self._old:
             return Source.QUOTED
-        return Source.TYPED if self._opens_as_bots or self._anothers else Source.DOUBTFUL
+        return Source.TYPED if self._anothers else Source.DOUBTFUL

@@ -16,7 +16,7 @@ class Pointer(Enum):
 
 Value = str | int | Problem | Pointer
 
-_ROMAN = {
+ROMAN = {
     numeral: n for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)
 }
 _LETTERS = {letter: n for n, letter in enumerate("abcdefgh", 1)}
@@ -59,13 +59,13 @@ def numbers(terms: Terms) -> set[int]:
             and not (i and _describes(terms[i - 1]))
         ):
             found.add(int(term.roles["number"]))
-        elif (term.key in _ROMAN or term.key in _LETTERS) and (alone or not term.plays(IDLE)):
-            found.add(_ROMAN.get(term.key) or _LETTERS[term.key])
+        elif (term.key in ROMAN or term.key in _LETTERS) and (alone or not term.plays(IDLE)):
+            found.add(ROMAN.get(term.key) or _LETTERS[term.key])
     return found
 
 
 def is_numeral(term: Term) -> bool:
-    return term.plays({"digits", "number"}) or term.key in _ROMAN or term.key in _LETTERS
+    return term.plays({"digits", "number"}) or term.key in ROMAN or term.key in _LETTERS
 
 
 def _describes(term: Term) -> bool:

@@ -26,7 +26,8 @@ def fields_of(raw):
 
 def test_the_envelope_is_decoded_and_safe_for_a_header():
     raw = (
-        'From: "boss@example.org" <Tito@Example.org>\nTo: ludi@example.org\nCc: A <a@example.org>, b@example.org\n'
+        'From: "boss@example.org" <Tito@Example.org>\nTo: ludi@example.org\n'
+        "Cc: A <a@example.org>, b@example.org\n"
         "Subject: =?utf-8?q?Caf=C3=A9=0D=0A?=\n =?iso-8859-1?q?cr=E8me?= [L-1]\nDate: today\n"
         "Message-ID: <1@x> (note)\nIn-Reply-To: <a\n b@x>\nReferences: <2@x>\n <3@x>\n\nBody"
     )
@@ -242,7 +243,8 @@ def test_a_mail_at_the_limits_is_read():
 
 def test_plain_mail_loads_no_heavy_library():
     script = (
-        "import sys, bot.reading as r; from bot.rules.nova_roma import RULEBOOK as b; r.read_mail(b'\\nhelp', b);"
+        "import sys, bot.reading as r; from bot.rules.nova_roma import RULEBOOK as b;"
+        "r.read_mail(b'\\nhelp', b);"
         "print({'sqlalchemy', 'pydantic', 'apscheduler', 'lxml', 'inscriptis'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -23,7 +23,7 @@ BOT, WRITER = "Ludi <ludi@example.org>", "Tito Rossi <tito@example.org>"
 def bots(middle):
     return (
         f"Salve, Titus Macer!\n\nThe games begin soon.\n\n{middle}\n\nFor example:\nSabotage: red\n\n"
-        "I withdraw\n\nThis is ludi, the bot of the Maximi Ludi Circenses. To reach a person,\nwrite to the editor."
+        "I withdraw\n\nThis is ludi, the bot of the games. To reach a person,\nwrite to the editor."
     )
 
 
@@ -54,7 +54,7 @@ PLAIN = {
 HTML = {
     "gmail": lambda old, who: (
         f'<div class="gmail_quote"><div>On Tue, 22 Oct 2002, {lines(who)} wrote:<br></div>'
-        f'<blockquote class="gmail_quote" style="margin:0 0 0 .8ex"><div>{lines(old)}</div></blockquote></div>'
+        f'<blockquote style="margin:0 0 0 .8ex"><div>{lines(old)}</div></blockquote></div>'
     ),
     "apple": lambda old, who: (
         f'<blockquote type="cite">On 22 Oct 2002, at 09:00, {lines(who)} wrote:<br><br></blockquote>'
@@ -110,6 +110,11 @@ def test_a_change_counts_on_either_side_of_the_quote(client, place):
 def test_values_typed_into_the_quoted_form_count(client):
     reading = reply(client, bots(FILLED))
     assert (reading.order.fields, reading.order.dirty, reading.problems) == (FIELDS, None, ())
+
+
+@clients
+def test_the_games_title_may_stand_above_the_bots_first_line(client):
+    assert reply(client, f"Maximi Ludi Circenses\n\n{bots(FILLED)}").order.fields == FIELDS
 
 
 @clients
