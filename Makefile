@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint sweep
 
 demo: .venv/installed
 	$(BIN)/ludi demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --quiet
+
+sweep: .venv/installed-dev
+	SWEEP=all $(BIN)/pytest --numprocesses auto --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

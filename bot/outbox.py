@@ -11,6 +11,7 @@ from bot.games.circus import Circus, Turn
 from bot.games.letters import tell_editors
 from bot.registry.models import Bounce, Outgoing, Sending
 from bot.transport.compose import Outbound, compose
+from bot.transport.login import ServerError
 from bot.transport.post import Post, RefusedError
 
 LONGEST_PAUSE = timedelta(hours=1)
@@ -75,6 +76,10 @@ class Outbox:
         except RefusedError as refusal:
             with self.circus.turn() as turn:
                 return _refused(turn, turn.session.get_one(Outgoing, number), refusal)
+        except ServerError as error:
+            with self.circus.turn() as turn:
+                turn.session.get_one(Outgoing, number).error = str(error)
+            raise
         self._taken[number] = self.circus.clock()
         self._record_taken()
         return True
@@ -120,7 +125,9 @@ def _refused(turn: Turn, mail: Outgoing, refusal: RefusedError) -> bool:
         mail.not_before = turn.now + min(waited, LONGEST_PAUSE)
         return False
     mail.state = Sending.FAILED
-    if mail.template not in ("stranger", "editors") and not turn.session.get(Bounce, mail.recipient):
-        turn.session.add(Bounce(address=mail.recipient, at=turn.now))
+    # Each of the list's mails is worth a word to the editors; a player's address only one.
+    marked = turn.session.get(Bounce, mail.recipient)
+    if mail.recipient == turn.settings.mail.list or (mail.player_id and not marked):
+        turn.session.merge(Bounce(address=mail.recipient, at=turn.now))
         tell_editors(turn, "undeliverable", address=mail.recipient, error=mail.error, number=mail.id)
     return True

@@ -8,8 +8,10 @@ import socket
 import ssl
 import subprocess
 import tempfile
+import threading
 import time
 from base64 import b64decode
+from contextlib import suppress
 from pathlib import Path
 
 import trustme
@@ -188,3 +190,34 @@ class Smtp:
         for recipient in envelope.rcpt_tos:
             self.deliver(recipient, envelope.original_content)
         return "250 OK"
+
+
+class Wire:
+    """Passes connections on to a port. Frozen ones stay open, but carry nothing."""
+
+    def __init__(self, port):
+        self.listener, self.pairs, self.frozen = socket.create_server((HOST, 0)), [], set()
+        self.port = self.listener.getsockname()[1]
+        threading.Thread(target=self.accept, args=[port], daemon=True).start()
+
+    def accept(self, port):
+        with suppress(OSError):
+            while True:
+                pair = self.listener.accept()[0], socket.create_connection((HOST, port))
+                self.pairs.append(pair)
+                for ends in (pair, pair[::-1]):
+                    threading.Thread(target=self.carry, args=ends, daemon=True).start()
+
+    def carry(self, source, target):
+        with suppress(OSError):
+            while (chunk := source.recv(65536)) and source not in self.frozen:
+                target.sendall(chunk)
+
+    def freeze(self):
+        self.frozen |= {end for pair in self.pairs for end in pair}
+
+    def stop(self):
+        for end in [self.listener, *(end for pair in self.pairs for end in pair)]:
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+            end.close()

@@ -66,6 +66,8 @@ def read_settings(context: typer.Context) -> "Settings":
 
 @contextmanager
 def plain_errors(context: typer.Context) -> Iterator[None]:
+    import sqlite3
+
     from sqlalchemy.exc import DatabaseError
 
     from bot.config import SettingsError
@@ -78,8 +80,8 @@ def plain_errors(context: typer.Context) -> Iterator[None]:
         fail(f"{context.obj.name}: {error}", WRONG_CALL)
     except (RefusalError, RegistryError) as error:
         fail(error)
-    except DatabaseError as error:
-        fail(f"The registry cannot be used: {error.orig}. Nothing was changed.")
+    except (DatabaseError, sqlite3.Error) as error:
+        fail(f"The registry cannot be used: {getattr(error, 'orig', error)}. Nothing was changed.")
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -74,7 +74,7 @@ def _print_status(state: dict[str, Any]) -> None:
         waits = " (waits until the last step's mail has gone out)" if step["waits_for_smtp"] else ""
         rows.append(("next", f"{step['round'] or ''} {step['step']}, {said(step['due'])}{waits}".strip()))
     rows += [("mailbox read", said(state["last_read"])), ("unsent", state["unsent"])]
-    optional = ("mailbox_error", "waiting_for_tomorrow", "undeliverable", "winner")
+    optional = ("mailbox_error", "sending_error", "waiting_for_tomorrow", "undeliverable", "winner")
     print_table(rows + [(key.replace("_", " "), state[key]) for key in optional if state[key]])
     if state["invited"]:
         typer.echo("\nYet to answer: " + ", ".join(state["invited"]))

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sqlalchemy import delete
+
 from bot.games import facts
-from bot.games.circus import Note, Turn, note
-from bot.games.keys import key_for
-from bot.registry.models import Outgoing, Player, Sending, Slot
+from bot.games.circus import Note, RefusalError, Turn, note
+from bot.games.keys import KEY, key_for, tokens_in
+from bot.registry.models import Bounce, Outgoing, Player, Sending, Slot
 
 Attachment = Sequence[str]
 """File name, content type and text."""
@@ -46,6 +48,39 @@ def write(
     return mail
 
 
+def resend(turn: Turn, mail: Outgoing) -> Outgoing:
+    """A copy, for the player's present address and with its present key."""
+    player = turn.session.get(Player, mail.player_id) if mail.player_id else None
+    recipient = player.email if player else mail.recipient
+    if mail.state in (Sending.QUEUED, Sending.WAITING):
+        raise RefusalError(f"Mail {mail.id} is still on its way.")
+    if not recipient or mail.games_id != turn.games.id:
+        raise RefusalError(f"Mail {mail.id} belongs to earlier games, or to a player who has been forgotten.")
+    same = (
+        "games_id",
+        "template",
+        "player_id",
+        "references",
+        "is_reply",
+        "opens",
+        "text",
+        "html",
+        "attachments",
+    )
+    copy = Outgoing(**{name: getattr(mail, name) for name in same}, recipient=recipient, written=turn.now)
+    # Under its old Message-ID, a provider would drop the copy as a repeat.
+    unique = turn.token(f"again {mail.message_id} {turn.now}").lower()
+    copy.message_id, copy.subject = f"<{unique}{mail.message_id[len(unique) + 1 :]}", mail.subject
+    for old in tokens_in(KEY, mail.message_id):
+        key = key_for(turn, recipient)
+        copy.message_id, copy.subject = copy.message_id.replace(old, key), copy.subject.replace(old, key)
+    copy.state = Sending.QUEUED
+    mail.state = Sending.RESENT if mail.state == Sending.FAILED else mail.state
+    turn.session.execute(delete(Bounce).where(Bounce.address == recipient))
+    turn.session.add(copy)
+    return copy
+
+
 def announce(turn: Turn, template: str, **told: Any) -> None:
     mail = write(turn, turn.settings.mail.list, template, **told)
     if turn.games.thread:
@@ -59,7 +94,9 @@ def write_to(turn: Turn, player: Player, template: str, question: str = "", **to
     if not player.email:
         return None
     tokens = [key_for(turn, player.email), *([question] if question else [])]
-    return write(turn, player.email, template, tokens=tokens, you=facts.player(turn, player), **told)
+    mail = write(turn, player.email, template, tokens=tokens, you=facts.player(turn, player), **told)
+    mail.player_id = player.id
+    return mail
 
 
 def tell(turn: Turn, player: Player, *notes: Note, opens: Slot | None = None) -> Outgoing | None:

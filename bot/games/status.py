@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from bot.games import calendar
 from bot.games.circus import Turn
-from bot.registry.models import Logged, Outgoing, Phase, Reader, Sending, Standing
+from bot.registry.models import Logged, Outgoing, Phase, Reader, Sending, Slot, Standing
 from bot.rules.round import winner
 
 
@@ -21,6 +21,16 @@ def reader(turn: Turn) -> Reader:
 
 def shown(turn: Turn, moment: datetime | None) -> str | None:
     return turn.local(moment).isoformat(timespec="seconds") if moment else None
+
+
+def slot_facts(turn: Turn, slot: Slot) -> dict[str, Any]:
+    return {
+        "step": slot.step,
+        "round": turn.games.rounds[slot.round - 1].name if slot.round else None,
+        "due": shown(turn, slot.due),
+        "done": slot.done,
+        "waits_for_smtp": slot.window is not None,
+    }
 
 
 def log_lines(turn: Turn, last: int | None) -> list[dict[str, Any]]:
@@ -45,6 +55,7 @@ def status(turn: Turn) -> dict[str, Any]:
     }
     seats = turn.seats(Standing.SEATED, Standing.OUT, Standing.WITHDRAWN)
     mails = dict(turn.session.execute(select(Outgoing.state, func.count()).group_by(Outgoing.state)).all())
+    refused = select(Outgoing.error).where(Outgoing.state == Sending.QUEUED, Outgoing.error.is_not(None))
     slot = next(iter(calendar.pending(turn)), None)
     return {
         "id": turn.games.id,
@@ -72,16 +83,11 @@ def status(turn: Turn) -> dict[str, Any]:
             for race in record["races"]
         ],
         "winner": champion["player"] if champion else None,
-        "next": slot
-        and {
-            "step": slot.step,
-            "round": turn.games.rounds[slot.round - 1].name if slot.round else None,
-            "due": shown(turn, slot.due),
-            "waits_for_smtp": slot.window is not None,
-        },
+        "next": slot and slot_facts(turn, slot),
         "last_read": shown(turn, reader(turn).read),
         "mailbox_error": reader(turn).error,
         "unsent": mails.get(Sending.QUEUED, 0),
+        "sending_error": turn.session.scalar(refused.order_by(Outgoing.id).limit(1)),
         "waiting_for_tomorrow": mails.get(Sending.WAITING, 0),
         "undeliverable": mails.get(Sending.FAILED, 0),
     }

@@ -238,6 +238,7 @@ class Sending(StrEnum):
     QUEUED = "queued"
     SENT = "sent"
     FAILED = "failed"
+    RESENT = "resent"  # it failed, and an editor has queued a copy
 
 
 class Outgoing(Base):
@@ -247,6 +248,7 @@ class Outgoing(Base):
     games_id: Mapped[str]
     template: Mapped[str]
     recipient: Mapped[str] = mapped_column(index=True)
+    player_id: Mapped[int | None] = mapped_column(ForeignKey("player.id"))
     message_id: Mapped[str] = mapped_column(index=True)
     references: Mapped[list[str]] = mapped_column(JSON)
     is_reply: Mapped[bool]

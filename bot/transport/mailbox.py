@@ -78,7 +78,7 @@ class Mailbox:
 
     def folders(self) -> list[str]:
         try:
-            self._connection()
+            self._connection().select_folder("INBOX", readonly=True)
         except FAULTS as error:
             raise self._give_up(error) from None
         return self._folders

@@ -28,7 +28,7 @@ class Post:
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         """Raises RefusedError for this mail alone, or ServerError when no mail can go."""
         used = self._smtp is not None
-        smtp = self.open()
+        smtp = self._open()
         try:
             smtp.sendmail(sender, [recipient], raw)
         except smtplib.SMTPRecipientsRefused as error:
@@ -40,17 +40,31 @@ class Post:
             if used:
                 # Servers take only so many mails on one connection.
                 return self.send(sender, recipient, raw)
-            answer = _said(error.smtp_code, error.smtp_error)
-            raise login.ServerError(
-                f"{self._server.host} takes no mail from {sender} ({answer}). "
-                "Check mail.address and smtp.username."
-            ) from None
+            raise self._sender_refused(sender, error.smtp_code, error.smtp_error) from None
         except OSError as error:
             # The mail itself may be what the server chokes on, so it must not hold up the rest.
             self.close()
             raise RefusedError(str(login.trouble(self._server, "smtp", error)), final=False) from None
 
-    def open(self) -> smtplib.SMTP:
+    def try_out(self, sender: str, recipient: str) -> None:
+        """Goes as far as the server lets one go without sending anything."""
+        try:
+            smtp = self._open()
+            code, text = smtp.mail(sender)
+            if code != 250:
+                raise self._sender_refused(sender, code, text)
+            code, text = smtp.rcpt(recipient)
+            if code not in (250, 251):
+                raise login.ServerError(
+                    f"{self._server.host} takes no mail for {recipient} ({_said(code, text)}). "
+                    "Check mail.list and smtp.username."
+                )
+        except OSError as error:
+            raise login.trouble(self._server, "smtp", error) from None
+        finally:
+            self.close()
+
+    def _open(self) -> smtplib.SMTP:
         if self._smtp:
             return self._smtp
         try:
@@ -96,6 +110,12 @@ class Post:
         elif server.username:
             smtp.login(server.username, login.secret(server, "smtp"))
         return smtp
+
+    def _sender_refused(self, sender: str, code: int, text: bytes | str) -> login.ServerError:
+        return login.ServerError(
+            f"{self._server.host} takes no mail from {sender} ({_said(code, text)}). "
+            "Unless that is a quota, check mail.address and smtp.username."
+        )
 
     def _refusal(self, code: int, text: bytes | str, *, at_recipient: bool) -> Exception:
         answer = _said(code, text)

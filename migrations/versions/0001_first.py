@@ -53,33 +53,6 @@ def upgrade() -> None:
         "once", sa.Column("key", sa.String(), nullable=False), sa.PrimaryKeyConstraint("key", name="pk_once")
     )
     op.create_table(
-        "outgoing",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("games_id", sa.String(), nullable=False),
-        sa.Column("template", sa.String(), nullable=False),
-        sa.Column("recipient", sa.String(), nullable=False),
-        sa.Column("message_id", sa.String(), nullable=False),
-        sa.Column("references", sa.JSON(), nullable=False),
-        sa.Column("is_reply", sa.Boolean(), nullable=False),
-        sa.Column("subject", sa.String(), nullable=False),
-        sa.Column("written", sa.DateTime(), nullable=False),
-        sa.Column("opens", sa.Integer(), nullable=True),
-        sa.Column("state", sa.String(), nullable=False),
-        sa.Column("not_before", sa.DateTime(), nullable=True),
-        sa.Column("tried", sa.DateTime(), nullable=True),
-        sa.Column("first_refused", sa.DateTime(), nullable=True),
-        sa.Column("error", sa.String(), nullable=True),
-        sa.Column("sent", sa.DateTime(), nullable=True),
-        sa.Column("attachments", sa.JSON(), nullable=False),
-        sa.Column("text", sa.String(), nullable=False),
-        sa.Column("html", sa.String(), nullable=False),
-        sa.PrimaryKeyConstraint("id", name="pk_outgoing"),
-    )
-    op.create_index("ix_outgoing_message_id", "outgoing", ["message_id"])
-    op.create_index("ix_outgoing_opens", "outgoing", ["opens"])
-    op.create_index("ix_outgoing_recipient", "outgoing", ["recipient"])
-    op.create_index("ix_outgoing_state", "outgoing", ["state"])
-    op.create_table(
         "player",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -149,6 +122,35 @@ def upgrade() -> None:
     )
     op.create_index("ix_key_games_id_address", "key", ["games_id", "address"])
     op.create_table(
+        "outgoing",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("games_id", sa.String(), nullable=False),
+        sa.Column("template", sa.String(), nullable=False),
+        sa.Column("recipient", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=True),
+        sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("references", sa.JSON(), nullable=False),
+        sa.Column("is_reply", sa.Boolean(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("written", sa.DateTime(), nullable=False),
+        sa.Column("opens", sa.Integer(), nullable=True),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("not_before", sa.DateTime(), nullable=True),
+        sa.Column("tried", sa.DateTime(), nullable=True),
+        sa.Column("first_refused", sa.DateTime(), nullable=True),
+        sa.Column("error", sa.String(), nullable=True),
+        sa.Column("sent", sa.DateTime(), nullable=True),
+        sa.Column("attachments", sa.JSON(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("html", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name="fk_outgoing_player_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_outgoing"),
+    )
+    op.create_index("ix_outgoing_message_id", "outgoing", ["message_id"])
+    op.create_index("ix_outgoing_opens", "outgoing", ["opens"])
+    op.create_index("ix_outgoing_recipient", "outgoing", ["recipient"])
+    op.create_index("ix_outgoing_state", "outgoing", ["state"])
+    op.create_table(
         "plot",
         sa.Column("games_id", sa.String(), nullable=False),
         sa.Column("player_id", sa.Integer(), nullable=False),
@@ -178,27 +180,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("games_id", "number", name="pk_round"),
     )
     op.create_table(
-        "seat",
-        sa.Column("games_id", sa.String(), nullable=False),
-        sa.Column("player_id", sa.Integer(), nullable=False),
-        sa.Column("standing", sa.String(), nullable=False),
-        sa.Column("entry", sa.JSON(), nullable=False),
-        sa.Column("stamps", sa.JSON(), nullable=False),
-        sa.Column("queued", sa.Integer(), nullable=True),
-        sa.Column("had_turn", sa.Boolean(), nullable=False),
-        sa.Column("substitute", sa.Boolean(), nullable=False),
-        sa.Column("extended", sa.Boolean(), nullable=False),
-        sa.Column("reminded", sa.Boolean(), nullable=False),
-        sa.Column("deadline", sa.DateTime(), nullable=True),
-        sa.Column("asked_by_id", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["asked_by_id"], ["outgoing.id"], name="fk_seat_asked_by_id"),
-        sa.ForeignKeyConstraint(["games_id"], ["games.id"], name="fk_seat_games_id"),
-        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name="fk_seat_player_id"),
-        sa.PrimaryKeyConstraint("games_id", "player_id", name="pk_seat"),
-    )
-    op.create_index("ix_seat_asked_by_id", "seat", ["asked_by_id"])
-    op.create_index("ix_seat_games_id_standing", "seat", ["games_id", "standing"])
-    op.create_table(
         "slot",
         sa.Column("games_id", sa.String(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -223,3 +204,24 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name="fk_start_player_id"),
         sa.PrimaryKeyConstraint("games_id", "round", "player_id", name="pk_start"),
     )
+    op.create_table(
+        "seat",
+        sa.Column("games_id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("standing", sa.String(), nullable=False),
+        sa.Column("entry", sa.JSON(), nullable=False),
+        sa.Column("stamps", sa.JSON(), nullable=False),
+        sa.Column("queued", sa.Integer(), nullable=True),
+        sa.Column("had_turn", sa.Boolean(), nullable=False),
+        sa.Column("substitute", sa.Boolean(), nullable=False),
+        sa.Column("extended", sa.Boolean(), nullable=False),
+        sa.Column("reminded", sa.Boolean(), nullable=False),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("asked_by_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["asked_by_id"], ["outgoing.id"], name="fk_seat_asked_by_id"),
+        sa.ForeignKeyConstraint(["games_id"], ["games.id"], name="fk_seat_games_id"),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name="fk_seat_player_id"),
+        sa.PrimaryKeyConstraint("games_id", "player_id", name="pk_seat"),
+    )
+    op.create_index("ix_seat_asked_by_id", "seat", ["asked_by_id"])
+    op.create_index("ix_seat_games_id_standing", "seat", ["games_id", "standing"])

@@ -1,0 +1,61 @@
+"""What `ludi check` looks at."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from bot.config import Settings
+from bot.games.adopt import looking
+from bot.games.circus import Circus, Turn
+from bot.games.standings import general_list
+from bot.games.status import slot_facts
+from bot.registry.models import Phase
+from bot.transport.login import ServerError
+from bot.transport.mailbox import Mailbox
+from bot.transport.post import Post
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "wrong"]
+    about: str
+    words: str
+
+
+def examine(circus: Circus) -> tuple[list[Finding], list[dict[str, Any]]]:
+    with looking(circus) as turn:
+        findings = list(_games(turn))
+        calendar = [slot_facts(turn, slot) for slot in turn.games.slots]
+    return [*_servers(circus.settings), *findings], calendar
+
+
+def _servers(settings: Settings) -> Iterator[Finding]:
+    mailbox = Mailbox(settings.imap)
+    try:
+        yield Finding("ok", "imap", f"Logged in. The bot reads {' and '.join(reversed(mailbox.folders()))}.")
+    except ServerError as error:
+        yield Finding("wrong", "imap", str(error))
+    mailbox.close()
+    try:
+        Post(settings.smtp).try_out(settings.mail.address, settings.mail.list)
+        yield Finding(
+            "ok", "smtp", f"It takes mail for {settings.mail.list}. The list must let the bot post."
+        )
+    except ServerError as error:
+        yield Finding("wrong", "smtp", str(error))
+
+
+def _games(turn: Turn) -> Iterator[Finding]:
+    listed = [each for each in general_list(turn) if each.player.email]
+    if turn.is_open or (len(listed) > 1 and any(each.points for each in listed)):
+        yield Finding(
+            "ok", "players", f"{len(listed)} on the general list, for {turn.games.seat_count} seats."
+        )
+    elif len(listed) > 1:
+        yield Finding("note", "players", f"Nobody has points for {turn.games.year}. Is games.year right?")
+    else:
+        yield Finding("note", "players", "There is nobody to invite yet. Run `ludi players import FILE`.")
+    if not turn.settings.mail.editors:
+        yield Finding("note", "editors", "mail.editors is empty, so nobody will be told of trouble.")
+    if turn.games.phase == Phase.WAITING and turn.slot("invitations").due < turn.now:
+        yield Finding(
+            "note", "calendar", "games.invitations is past, so they go out as soon as the bot runs."
+        )
