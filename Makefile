@@ -11,7 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --quiet
 
 sweep: .venv/installed-dev
-	SWEEP=all $(BIN)/pytest --numprocesses auto --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py
+	SWEEP=all $(BIN)/pytest --numprocesses auto --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py tests/reports/test_story.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

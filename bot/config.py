@@ -96,6 +96,7 @@ class Games(Section):
     rounds: Annotated[tuple[Round, ...], Field(min_length=1, max_length=8)]
     seats: Annotated[int, Field(ge=bracket.SMALLEST_FIELD, le=bracket.LARGEST_FIELD)] | None = None
     substitute_hours: Annotated[float, Field(gt=0, le=24 * 365)] = 24
+    website: Annotated[Line, Field(pattern=r"^https?://")] | None = None
     general_list: bool = True
     year: Annotated[int, Field(gt=1900, lt=2700)] | None = None
 
@@ -216,6 +217,8 @@ class Limits(Section):
 class Storage(Section):
     database: Place = Path("ludi.sqlite3")
     site: Place = Path("site")
+    upload_command: Command | None = None
+    templates: Place | None = None
 
 
 class Settings(Section):
@@ -244,7 +247,11 @@ def load(path: Path) -> Settings:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         settings = Settings.model_validate(table, context=path.absolute().parent)
-        faults = [*_calendar_faults(settings.games), *_address_faults(settings)]
+        faults = [
+            *_calendar_faults(settings.games),
+            *_address_faults(settings),
+            *_storage_faults(settings.storage, path),
+        ]
     except FileNotFoundError:
         faults = ["there is no such file. Copy config.example.toml to it, or name another with --config."]
     except OSError as error:
@@ -286,6 +293,8 @@ def _explain(error: Mapping[str, Any]) -> str:
             return f"{key} is not a setting. " + (f"Did you mean {near[0]}?" if near else "Remove it.")
         case "tuple_type" | "list_type":
             return f"{key}: write a list in square brackets; config.example.toml shows how."
+        case "string_pattern_mismatch":
+            return f"{key}: write the whole address, beginning with https://."
         case "too_short":
             return f"{key} is empty. Fill it in; config.example.toml shows how."
     cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
@@ -316,3 +325,12 @@ def _address_faults(settings: Settings) -> Iterator[str]:
         yield "mail.list is also the bot's or an editor's address. Give the address of the mailing list."
     if settings.imap.username is None:
         yield "imap.username is missing. Add the name that the bot logs in to its mailbox with."
+
+
+def _storage_faults(storage: Storage, settings_file: Path) -> Iterator[str]:
+    if any(
+        each.resolve().is_relative_to(storage.site.resolve()) for each in (storage.database, settings_file)
+    ):
+        yield "storage.site would publish the registry or this file. Give the site a folder of its own."
+    if storage.templates and not storage.templates.is_dir():
+        yield f"storage.templates: there is no folder {storage.templates}. Make it, or remove the setting."

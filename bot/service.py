@@ -12,7 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
 
-from bot import config, inbox
+from bot import config, inbox, site
 from bot.games.adopt import adopt
 from bot.games.circus import Circus, RefusalError
 from bot.games.letters import tell_editors
@@ -51,6 +51,8 @@ class Service:
         self._read_until, self._stuck = None, set()
         try:
             done = [self._attempt(self._read), self._attempt(self._send)]
+            if not self.stopping:
+                self._attempt(lambda: site.keep_up(self.circus))
         except OperationalError as error:
             self._read_until = None
             log.error(

@@ -100,6 +100,4 @@ def no_unexpected_faults(request, caplog):
     yield
     errors = [each.getMessage() for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     if "faults" not in request.keywords:
-        assert not [
-            each for each in errors if "set aside" in each or "cannot go on" in each or "template" in each
-        ]
+        assert not [each for each in errors if "set aside" in each or "cannot go on" in each]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from bot.config import Settings
+from bot.demo.rehearsal import rehearse
 from bot.games.adopt import looking
 from bot.games.circus import Circus, Turn
 from bot.games.standings import general_list
@@ -24,7 +25,7 @@ def examine(circus: Circus) -> tuple[list[Finding], list[dict[str, Any]]]:
     with looking(circus) as turn:
         findings = list(_games(turn))
         calendar = [slot_facts(turn, slot) for slot in turn.games.slots]
-    return [*_servers(circus.settings), *findings], calendar
+    return [*_servers(circus.settings), *findings, *_templates(circus)], calendar
 
 
 def _servers(settings: Settings) -> Iterator[Finding]:
@@ -59,3 +60,11 @@ def _games(turn: Turn) -> Iterator[Finding]:
         yield Finding(
             "note", "calendar", "games.invitations is past, so they go out as soon as the bot runs."
         )
+
+
+def _templates(circus: Circus) -> Iterator[Finding]:
+    faults = dict.fromkeys([*circus.press.faults(), *rehearse(circus.settings).failures])
+    for fault in faults:
+        yield Finding("wrong", "templates", fault)
+    if not faults:
+        yield Finding("ok", "templates", "Every mail and page renders, in games with invented players.")

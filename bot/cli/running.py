@@ -9,8 +9,10 @@ import typer
 
 from bot.cli.app import (
     FAILURE,
+    WRONG_CALL,
     Json,
     app,
+    fail,
     looking,
     plain_errors,
     print_json,
@@ -109,6 +111,24 @@ def log(
 
 
 @app.command()
+def site(context: typer.Context) -> None:
+    """Write the website, and upload it if the settings say how."""
+    from bot import site
+    from bot.games.chronicle import chronicle
+
+    with looking(context) as turn:
+        public, press, storage = chronicle(turn), turn.circus.press, turn.settings.storage
+    try:
+        site.write(press, public, storage.site)
+        for failure in dict.fromkeys(press.failures):
+            typer.echo(f"The built-in templates stood in for yours: {failure}", err=True)
+        typer.echo(f"The site is at {storage.site / 'index.html'}")
+        site.upload(storage)
+    except site.SiteError as error:
+        fail(error)
+
+
+@app.command()
 def demo(
     rulebook: RulebookName = DEFAULT,
     folder: Annotated[
@@ -117,8 +137,6 @@ def demo(
 ) -> None:
     """Play whole games on embedded mail servers, with scripted players."""
     import tempfile
-
-    from bot.cli.app import WRONG_CALL, fail
 
     book = rulebook_named(rulebook)
     if folder and folder.exists() and (folder.is_file() or any(folder.iterdir())):

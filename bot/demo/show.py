@@ -86,6 +86,7 @@ def play(book: Rulebook, folder: Path) -> bool:
     if state["phase"] == "over":
         show.heading(f"Best Charioteer: {state['winner']}" if state["winner"] else "Nobody reached the end")
     show.say(f"All {show.count} mails are in {folder.absolute() / 'mails'}")
+    show.say(f"See the bracket and watch the races: {(folder.absolute() / 'site' / 'index.html').as_uri()}")
     return state["phase"] == "over"
 
 
@@ -106,9 +107,9 @@ def _watch(circus: Circus, post: "queue.SimpleQueue[tuple[str, bytes]]", show: "
             show.receive(*post.get(timeout=0.5))
         except queue.Empty:
             with circus.turn() as turn:
-                state = status(turn)
+                state, busy = status(turn), turn.games.site_due
             if (
-                state["phase"] == "over" and not state["unsent"] and post.empty()
+                state["phase"] == "over" and not (state["unsent"] or busy) and post.empty()
             ) or time.monotonic() > give_up:
                 return state
 
@@ -135,8 +136,8 @@ class _Show:
         paragraphs = body.get_content().replace("\r\n", "\n").split("\n\n") if body else []
         self._keep(f"to-{recipient}", raw)
         if recipient == LIST:
-            self.heading(f"To the list: {mail['Subject']}")
-            self.say("\n\n".join(paragraphs[1:-1]) + "\n")
+            self.heading(f"To the list: {paragraphs[0].splitlines()[0]}")
+            self.say("\n\n".join(paragraphs[2:-1]) + "\n")
         elif roman := self.romans.get(recipient):
             secret = [each for each in paragraphs if re.match(r"Your (sabotage|assassination) ", each)]
             if secret or roman.is_shown or "invitation" not in mail["Subject"]:

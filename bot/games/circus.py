@@ -46,7 +46,7 @@ class Circus:
         self.clock = clock
         self.entropy = entropy
         self.engine = open_registry(settings.storage.database)
-        self.press = Press()
+        self.press = Press(settings.storage.templates)
 
     @contextmanager
     def turn(self) -> Iterator["Turn"]:

@@ -12,6 +12,18 @@ from bot.registry.models import Phase, Player, Plot, Seat, Standing
 def games(turn: Turn) -> dict[str, Any]:
     row = turn.games
     next_round = turn.next_round() if row.phase != Phase.OVER else None
+    rounds = [
+        {
+            "number": each.number,
+            "name": each.name,
+            "start": turn.local(turn.slot("start", each.number).due),
+            "results": turn.local(turn.slot("results", each.number).due),
+            "skipped": each.skipped,
+            "started": each.started,
+            "finished": each.finished,
+        }
+        for each in row.rounds
+    ]
     return {
         "id": row.id,
         "title": row.title,
@@ -21,6 +33,7 @@ def games(turn: Turn) -> dict[str, Any]:
         "year": row.year,
         "timezone": row.timezone,
         "address": turn.settings.mail.address,
+        "website": turn.settings.games.website,
         "book": turn.book,
         "terms": row.terms,
         "open": turn.is_open,
@@ -31,20 +44,7 @@ def games(turn: Turn) -> dict[str, Any]:
         "now": turn.local(turn.now),
         "invitations": turn.local(turn.slot("invitations").due),
         "deadline": turn.local(turn.slot("deadline").due),
-        "rounds": (
-            rounds := [
-                {
-                    "number": each.number,
-                    "name": each.name,
-                    "start": turn.local(turn.slot("start", each.number).due),
-                    "results": turn.local(turn.slot("results", each.number).due),
-                    "skipped": each.skipped,
-                    "started": each.started,
-                    "finished": each.finished,
-                }
-                for each in row.rounds
-            ]
-        ),
+        "rounds": rounds,
         "next_round": next_round and rounds[next_round.number - 1],
     }
 

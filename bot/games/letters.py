@@ -34,7 +34,7 @@ def write(
         recipient=recipient,
         # Providers rewrite the Message-ID and people the subject, so the tokens stand in both.
         message_id=f"<{'.'.join([unique, *tokens])}@{turn.settings.mail.address.rpartition('@')[2]}>",
-        subject=letter.subject + "".join(f" [{token}]" for token in tokens),
+        subject=(letter.subject or turn.settings.games.subject) + "".join(f" [{token}]" for token in tokens),
         references=[],
         is_reply=False,
         text=letter.text,
@@ -45,7 +45,15 @@ def write(
         state=Sending.QUEUED,
     )
     turn.session.add(mail)
+    report_template_failures(turn)
     return mail
+
+
+def report_template_failures(turn: Turn) -> None:
+    failures = turn.circus.press.failures
+    while failures:
+        if turn.first_time("template", failure := failures.pop()):
+            tell_editors(turn, "template", error=failure)
 
 
 def resend(turn: Turn, mail: Outgoing) -> Outgoing:
@@ -83,7 +91,9 @@ def resend(turn: Turn, mail: Outgoing) -> Outgoing:
 
 def announce(turn: Turn, template: str, **told: Any) -> None:
     mail = write(turn, turn.settings.mail.list, template, **told)
+    turn.games.site_due = turn.now
     if turn.games.thread:
+        mail.subject = f"Re: {mail.subject}"
         mail.references = [turn.games.thread]
     else:
         turn.games.thread = mail.message_id

@@ -10,6 +10,7 @@ from bot.games.circus import Turn, note
 from bot.games.letters import announce, tell, write_to
 from bot.games.standings import general_list
 from bot.registry.models import Hold, Outgoing, Phase, Player, Seat, Sending, Slot, Standing
+from bot.reports.diary import diary
 from bot.rules.dice import seed_hash
 
 
@@ -133,7 +134,9 @@ def _not_yet_asked(turn: Turn) -> list[Player]:
 
 def _invite(turn: Turn, seat: Seat, substitute: bool = False, **more: Any) -> Outgoing | None:
     seat.standing, seat.had_turn = Standing.INVITED, True
-    return write_to(turn, seat.player, "invitation", substitute=substitute, **more)
+    dates = diary(turn.circus.press, facts.games(turn), facts.deadline(turn, seat))
+    attached = [(f"{turn.games.id}.ics", "text/calendar", dates)]
+    return write_to(turn, seat.player, "invitation", substitute=substitute, attachments=attached, **more)
 
 
 def _seat(turn: Turn, seat: Seat) -> None:

@@ -89,6 +89,7 @@ class Games(Base):
     counts: Mapped[bool] = mapped_column(default=True)  # for the general list
     phase: Mapped[Phase] = mapped_column(String, default=Phase.WAITING)
     called_off: Mapped[bool] = mapped_column(default=False)
+    site_due: Mapped[datetime | None]  # set while the website is behind
     foreword: Mapped[str | None]
     thread: Mapped[str | None]  # the Message-ID of the first mail to the list
     slots: Mapped[list["Slot"]] = relationship(order_by="Slot.position", cascade="all, delete-orphan")

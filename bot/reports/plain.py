@@ -34,7 +34,7 @@ def _blocks(element: _Element) -> Iterator[str]:
             yield from _blocks(child)
             yield from _loose(child.tail)
     elif text := _text(element):
-        block = _wrap(text, "", "  " if "\n" in text else "")
+        block = _wrap(text, "", "  " if _has_class(element, "entry") else "")
         if element.tag in _UNDERLINES:
             block += "\n" + _UNDERLINES[element.tag] * max(map(len, block.split("\n")))
         yield block

@@ -29,6 +29,7 @@ def upgrade() -> None:
         sa.Column("counts", sa.Boolean(), nullable=False),
         sa.Column("phase", sa.String(), nullable=False),
         sa.Column("called_off", sa.Boolean(), nullable=False),
+        sa.Column("site_due", sa.DateTime(), nullable=True),
         sa.Column("foreword", sa.String(), nullable=True),
         sa.Column("thread", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_games"),

@@ -47,7 +47,7 @@ def test_a_laptop_that_sleeps_through_a_round_runs_it_at_once_and_keeps_half_of_
     entered.run(SEMI + HOUR)
     assert {race["round"] for race in entered.status["races"]} == {"quarter"}
     assert due(entered) == "2002-11-01T19:00:00+01:00"
-    assert "Semi-finals: Friday 1 November" in entered.to(LIST)[-1]
+    assert "the semi-finals on Friday 1 November" in entered.to(LIST)[-1]
     assert "postponed" in entered.to(LIST)[-1]
 
 

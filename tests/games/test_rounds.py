@@ -30,12 +30,12 @@ def test_the_2002_calendar_crosses_the_end_of_summer_time_with_nothing_public_a_
     for start, label in ((QUARTER, "quarter-finals"), (SEMI, "semi-finals"), (FINAL, "final")):
         races = entered.status["races"]
         assert not [mail for mail in entered.run(start - SECOND) if mail.to == LIST]
-        assert [mail.subject for mail in entered.run(start) if mail.to == LIST] == [
-            f"Maximi Ludi Circensis: the line-up for the {label}"
+        assert [mail.headline for mail in entered.run(start) if mail.to == LIST] == [
+            f"The line-up for the {label}"
         ]
         assert entered.run(start + RESULTS - SECOND) == []
         assert entered.status["races"] == races
-        assert "results" in entered.run(start + RESULTS)[0].subject
+        assert "results" in entered.run(start + RESULTS)[0].headline
     times = [mail.at.utctimetuple()[2:5] for mail in entered.to(LIST)]
     assert times == [
         (22, 7, 0),
@@ -73,7 +73,7 @@ def test_a_short_field_skips_the_rounds_that_it_does_not_need(stage, field, firs
     stage.enter(range(field))
     stage.finish()
     assert stage.status["races"][0]["round"] == first
-    assert ("straight to" in stage.to(LIST)[1].subject) == (first != "quarter")
+    assert ("Straight to" in stage.to(LIST)[1].headline) == (first != "quarter")
 
 
 def test_a_final_that_nobody_finishes_has_no_winner(stage):

@@ -1,0 +1,50 @@
+"""The command that checks a published record."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import FAILURE, Json, app, fail, print_json
+from bot.rules.replay import RecordError, differences
+
+LARGEST_RECORD = 10_000_000
+
+
+@app.command()
+def verify(
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="From the site, or the results mail.")
+    ],
+    announced: Annotated[
+        str | None, typer.Option("--hash", help="The hash from the list's first mail.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Replay a round's record, and show its rolls in words."""
+    from bot.reports.press import Press
+
+    try:
+        if file.stat().st_size > LARGEST_RECORD:
+            raise RecordError("it is far too large")
+        record = json.loads(file.read_bytes())
+        faults = [
+            f"{place} is {given!r:.70}, but the replay gives {right!r:.70}"
+            for place, given, right in differences(record)
+        ]
+    except (ValueError, RecursionError) as error:
+        faults = [f"{file.name} is not a sound record: {error}"]
+    if not faults and announced and announced.strip().lower() != record["seed_hash"]:
+        faults = [f"the seed's hash is {record['seed_hash']}, which is not the one announced"]
+    if as_json:
+        print_json({"ok": not faults, "faults": faults, "seed_hash": None if faults else record["seed_hash"]})
+        raise typer.Exit(FAILURE if faults else 0)
+    if faults:
+        fail("\n".join(["The record does NOT verify:", *(f"  {fault}" for fault in faults[:10])]))
+    words = Press().words("parts/verify.html", {"record": record})
+    typer.echo("".join(c for c in words if c.isprintable() or c == "\n"))
+    typer.echo(f"\nThe record verifies. Its seed has the hash\n{record['seed_hash']}")
+    typer.echo(
+        "as announced." if announced else "Compare that with the first mail of these games on the list."
+    )

@@ -1,0 +1,99 @@
+"""Playing a published record again, to see that nothing in it was changed."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from bot.rules import bracket
+from bot.rules.dirty import Action, Attempt
+from bot.rules.record import Heading, Record
+from bot.rules.round import play
+from bot.rules.rulebook import Rulebook
+from bot.rules.shelf import RULEBOOKS
+
+
+class RecordError(ValueError):
+    """This is not the record of a round that could have been played."""
+
+
+def differences(record: Any) -> list[tuple[str, object, object]]:
+    """Where the record departs from its own replay: the place, what it says, and what it should."""
+    try:
+        replayed = _replay(record)
+    except RecordError:
+        raise
+    except (KeyError, TypeError, ValueError, IndexError, AttributeError, ArithmeticError) as error:
+        raise RecordError(f"a part of it is missing or malformed ({error})") from None
+    return list(_compare(record, replayed, ""))
+
+
+def _replay(record: Record) -> Record:
+    """The field, the setups and each attempt's ticket and victim are taken as given."""
+    seed = bytes.fromhex(record["seed"])
+    players = [chariot["player"] for chariot in record["field"]]
+    to_follow, book = record["to_follow"], RULEBOOKS[record["rulebook"]]
+    _require(len(seed) == 32, "its seed is not 64 hex digits")
+    _require(
+        0 <= to_follow < 8 and record["round"] in (bracket.round_name(n, to_follow) for n in range(1, 9)),
+        "its round is misnamed",
+    )
+    _require(
+        0 < len(players) <= bracket.capacity(to_follow + 1, book.largest_race),
+        "its field does not fit its round",
+    )
+    _require(len(set(players)) == len(players), "a player stands in it twice")
+    attempts = [
+        Attempt(each["ticket"], Action(each["action"]), each["victim"], each["culprit"])
+        for each in record["attempts"]
+    ]
+    _require(
+        len({each.ticket for each in attempts}) == len(attempts) <= len(players),
+        "it has too many attempts, or one twice",
+    )
+    _require(
+        all(each.victim in players and each.attacker in (None, *players) for each in attempts),
+        "an attempt names an outsider",
+    )
+    _require(
+        all(each["culprit"] or each["verdict"] != "uncovered" for each in record["attempts"]),
+        "an uncovered attempt has no culprit",
+    )
+    setups = {
+        lane["player"]: lane["setup"]
+        for race in record["races"]
+        for lane in race["lanes"]
+        if lane["setup"] is not None
+    }
+    _require(
+        all(_is_legal(setup, book) for setup in setups.values()),
+        "a chariot raced with numbers that the rules forbid",
+    )
+    heading = cast(Heading, {key: cast(dict[str, Any], record)[key] for key in Heading.__annotations__})
+    # A chariot that did not start shows no setup. Should the replay start it, any will show the difference.
+    anything = book.setup({line.name: 1 for line in book.form}, final=False)
+    return play(heading, seed, {player: setups.get(player, anything) for player in players}, attempts)
+
+
+def _is_legal(setup: dict[str, int], book: Rulebook) -> bool:
+    highest = {line.name: line.highest for line in book.form if line.highest and not line.in_final_for}
+    in_range = setup.keys() == highest.keys() and all(
+        value in range(1, highest[name] + 1) for name, value in setup.items()
+    )
+    return in_range and not book.check(setup)
+
+
+def _require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise RecordError(complaint)
+
+
+def _compare(given: Any, replayed: Any, place: str) -> Iterator[tuple[str, object, object]]:
+    if isinstance(given, dict) and isinstance(replayed, dict):
+        for key in replayed:
+            yield from _compare(given.get(key, "nothing"), replayed[key], f"{place}.{key}".lstrip("."))
+    elif isinstance(given, list) and isinstance(replayed, list):
+        for number, pair in enumerate(zip(given, replayed, strict=False), 1):
+            yield from _compare(*pair, f"{place}[{number}]")
+        if len(given) != len(replayed):
+            yield f"the length of {place}", len(given), len(replayed)
+    elif given != replayed or isinstance(given, bool) != isinstance(replayed, bool):
+        yield place, given, replayed

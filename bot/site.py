@@ -1,0 +1,109 @@
+"""The website: static files, written from the public record alone."""
+
+import json
+import logging
+import subprocess
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from bot.config import Storage
+from bot.games.chronicle import chronicle
+from bot.games.circus import Circus
+from bot.games.letters import report_template_failures, tell_editors
+from bot.reports.press import Press
+
+UPLOAD_SECONDS = 120
+TRY_AGAIN_AFTER = timedelta(minutes=15)
+
+log = logging.getLogger("ludi")
+
+
+class SiteError(Exception):
+    """The site could not be written or uploaded. The message says why."""
+
+
+def keep_up(circus: Circus) -> None:
+    """Publish the site if it is behind. A failure stops nothing."""
+    with circus.turn() as turn:
+        due = turn.games.site_due
+        if due is None or turn.now < due <= turn.now + TRY_AGAIN_AFTER:
+            return
+        turn.games.site_due = retry = turn.now + TRY_AGAIN_AFTER
+        public = chronicle(turn)
+    failure = None
+    try:
+        write(circus.press, public, circus.settings.storage.site)
+        upload(circus.settings.storage)
+    except SiteError as error:
+        log.warning("The site is behind: %s", failure := str(error))
+    with circus.turn() as turn:
+        report_template_failures(turn)
+        if failure and turn.first_time("site"):
+            tell_editors(turn, "site", error=failure)
+        # A command may have made news meanwhile, and set the time anew.
+        if not failure and turn.games.site_due == retry:
+            turn.games.site_due = None
+
+
+def write(press: Press, public: dict[str, Any], folder: Path) -> None:
+    """Files are replaced one by one, so a visitor never gets half of one. Nothing is deleted."""
+    try:
+        for name, text in _files(press, public):
+            file, content = folder / name, text.encode()
+            if not file.exists() or file.read_bytes() != content:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                draft = file.with_name(f"{file.name}.new")
+                draft.write_bytes(content)
+                draft.replace(file)
+    except OSError as error:
+        raise SiteError(f"{error.filename} cannot be written ({error.strerror}).") from None
+
+
+def upload(storage: Storage) -> None:
+    if not storage.upload_command:
+        return
+    try:
+        # Its output is not kept: it may hold a password, and a pipe could outlive the timeout.
+        quiet = subprocess.DEVNULL
+        subprocess.run(
+            storage.upload_command,
+            cwd=storage.site,
+            stdin=quiet,
+            stdout=quiet,
+            stderr=quiet,
+            timeout=UPLOAD_SECONDS,
+            check=True,
+        )
+    except OSError as error:
+        raise SiteError(f"storage.upload_command cannot be started ({error.strerror}).") from None
+    except subprocess.TimeoutExpired:
+        raise SiteError(f"storage.upload_command did not end within {UPLOAD_SECONDS} s.") from None
+    except subprocess.CalledProcessError as error:
+        raise SiteError(
+            f"storage.upload_command ended with status {error.returncode}. Try it in the site's folder."
+        ) from None
+
+
+def _files(press: Press, public: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    def page(template: str, path: str, **facts: Any) -> tuple[str, str]:
+        text = press.page(f"site/{template}", {**public, "root": "../" * path.count("/"), **facts})
+        return path, text.strip() + "\n"
+
+    latest = public["editions"][0]
+    for edition in public["editions"]:
+        games = edition["games"]
+        folder = f"games/{games['id']}"
+        for told in press.stories(games, edition["history"]):
+            name = told.record["round"]
+            yield f"records/{games['id']}/{name}.json", json.dumps(told.record, ensure_ascii=False) + "\n"
+            for each in told.races:
+                path = f"{folder}/{name}-{each.race['number']}.html"
+                yield page("race.html", path, **edition, told=told, record=told.record, this=each)
+        yield page("games.html", f"{folder}/index.html", **edition)
+        yield page("rules.html", f"{folder}/rules.html", **edition)
+        yield page("results.wiki", f"{folder}/results.wiki.txt", **edition)
+    for template in ("style.css", "replay.js", "list.html", "champions.html", "rules.html"):
+        yield page(template, template, **latest)
+    yield page("games.html", "index.html", **latest)
