@@ -103,18 +103,18 @@ def _beats(marks: Sequence[Mark], incidents: Sequence[Beat]) -> Iterator[Beat]:
         while untold and untold[0]["lap"] <= mark.lap:
             incident = untold.pop(0)
             yield {**incident, "running": running}
-            running = [lane for lane in running if lane != incident.get("wrecked")]
+            leader, running = running[0], [lane for lane in running if lane != incident.get("wrecked")]
+            if len(running) > 1 and running[0] != leader and running[0] in mark.order:
+                yield {"kind": "Inherits", "lap": mark.lap, "lane": running[0], "running": running}
         if mark is marks[-1] or not mark.order:
             continue
         beat = {"lap": mark.lap, "lane": mark.order[0], "running": mark.order}
         if mark.order[0] != running[0]:
             led = any(each.order[0] == mark.order[0] for each in marks[: marks.index(before)])
             yield {**beat, "kind": "Lead", "rival": running[0], "again": led}
-        elif mark.order[0] != before.order[0]:
-            yield {**beat, "kind": "Inherits"}
         elif len(running) > 2 and mark.order[1] != running[1]:
             yield {**beat, "kind": "Second", "lane": mark.order[1], "rival": running[1]}
-        else:
+        elif running == before.order:
             yield {**beat, "kind": "Steady"}
 
 
