@@ -100,6 +100,13 @@ class Games(Section):
     general_list: bool = True
     year: Annotated[int, Field(gt=1900, lt=2700)] | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _open_games_are_plainer(cls, table: Any) -> Any:
+        if isinstance(table, dict) and str(table.get("entry")).strip().lower() == "open":
+            return {"title": "Ludi Circenses", "subject": "Ludi Circenses", "champion": "winner"} | table
+        return table
+
     @field_validator("id")
     @classmethod
     def _fit_for_a_file_name(cls, value: str) -> str:

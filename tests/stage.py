@@ -213,6 +213,18 @@ class Stage:
         adopt(self.circus, config.load(write_settings(self.folder, **merged)))
         self.settings = merged
 
+    def begin(self, id, rounds=3, **games):
+        """New games in the same registry, whose invitations go out tomorrow."""
+        day = timedelta(days=1)
+        first = self.now.astimezone(ROME).replace(hour=12, microsecond=0) + day
+        dates = {
+            "invitations": first,
+            "deadline": first + 2 * day,
+            "rounds": rounds_from(*(first + (3 + n) * day for n in range(rounds))),
+        }
+        self.edit(games={"id": id} | dates | games)
+        self.run(first)
+
     def run(self, at=None):
         """One cycle. Returns the mails that it sent."""
         self.now, before = at or self.now, len(self.sent)

@@ -115,9 +115,10 @@ class _Games:
         return mails
 
     def _answer(self, mail: Outgoing) -> None:
-        roman = self.romans.get(mail.recipient)
-        if roman and (text := roman.answer()):
-            self._write(roman.email, text, mail)
+        called = mail.template == "opening" and self.circus.settings.games.entry == "open"
+        for roman in self.romans.values():
+            if (called or roman.email == mail.recipient) and (text := roman.answer()):
+                self._write(roman.email, text, mail)
 
     def _write(self, sender: str, text: str, answering: Outgoing | None = None) -> None:
         message = EmailMessage()

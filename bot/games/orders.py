@@ -3,10 +3,12 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from sqlalchemy import select
+
 from bot.games import plots, seats
 from bot.games.circus import Note, Turn, note
 from bot.reading.reading import Dirty, Order
-from bot.registry.models import Logged, Phase, Player, Seat, Standing
+from bot.registry.models import Games, Logged, Phase, Player, Seat, Slot, Standing
 from bot.rules.dirty import Action
 from bot.rules.rulebook import Kind
 
@@ -69,21 +71,26 @@ def screen(turn: Turn, player: Player, order: Order, given: Given) -> tuple[Orde
         return Order(), [note("not_racing")]
     if racing and not turn.next_round():
         return Order(), [note("final_started")]
-    notes = []
-    fields = {name: value for name, value in order.fields.items() if name != "player"}
+    fields, notes = _last_time(turn, player) if order.same_as_last_time else ({}, [])
+    fields = {name: value for name, value in {**fields, **order.fields}.items() if name != "player"}
     if racing:
         free = [line.name for line in turn.book.form if line.in_final_for]
         if locked := [name for name in fields if name not in free and fields[name] != entry.get(name)]:
             notes.append(note("locked", fields=locked))
         fields = {name: value for name, value in fields.items() if name in free}
-    elif turn.is_open and fields and not entry and given.stamp[0] > turn.slot("deadline").due.timestamp():
+    elif (
+        turn.is_open
+        and fields
+        and not entry
+        and given.stamp[0] > turn.slot("deadline").due.timestamp()
+        and turn.slot("deadline").done
+    ):
         return Order(), [note("entries_closed")]
     if turn.book.complete(entry) and (faults := turn.book.check({**entry, **fields})):
         # A slip in a correction must not cost a good entry its seat.
-        notes.append(note("ratings_kept", faults=faults))
-        ratings = [line.name for line in turn.book.form if line.kind is Kind.RATING]
-        fields = {name: value for name, value in fields.items() if name not in ratings}
-    order = replace(order, fields=fields)
+        notes.append(note("earlier_kept", faults=faults))
+        fields = {name: value for name, value in fields.items() if name not in turn.book.at_fault(faults)}
+    order = replace(order, fields=fields, same_as_last_time=False)
     if order.dirty:
         objection = plots.objection(turn, order.dirty, {**entry, **fields}.get("factio"), given.next_round)
         if not objection and standing != Standing.SEATED and not fields:
@@ -112,6 +119,27 @@ def carry_out(turn: Turn, player: Player, order: Order, given: Given) -> list[No
 
 def is_replaced(seat: Seat, subject: str, given: Given) -> bool:
     return max(seat.stamps.get(subject, []), seat.stamps.get("withdrawal", [])) > given.stamp
+
+
+def _last_time(turn: Turn, player: Player) -> tuple[dict[str, str | int], list[Note]]:
+    """Under another rulebook, only the names carry over."""
+    earlier = (
+        select(Seat.entry, Games.rulebook)
+        .join(Games, Games.id == Seat.games_id)
+        .join(Games.slots)
+        .where(Slot.position == 0)
+    )
+    theirs = earlier.where(Seat.player_id == player.id, Games.id != turn.games.id).order_by(Slot.due.desc())
+    for entry, rulebook in turn.session.execute(theirs).all():
+        if entry:
+            same = rulebook == turn.games.rulebook
+            copied = [
+                line.name
+                for line in turn.book.form
+                if line.name in entry and (same or line.kind is Kind.NAME)
+            ]
+            return {name: entry[name] for name in copied}, [] if same else [note("only_names_copied")]
+    return {}, [note("no_last_time")]
 
 
 def _stamp(seat: Seat, given: Given, *subjects: str) -> None:

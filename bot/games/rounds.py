@@ -8,7 +8,7 @@ from sqlalchemy import select
 from bot.games import calendar, facts, orders, plots, seats, standings
 from bot.games.circus import Note, Turn, note
 from bot.games.form import past_form
-from bot.games.letters import announce, tell, write_to
+from bot.games.letters import announce, tell, write, write_to
 from bot.games.players import player_at
 from bot.registry.models import Hold, Phase, Player, Round, Seat, Slot, Standing, Start
 from bot.rules import bracket
@@ -18,6 +18,9 @@ from bot.rules.round import line_up, play, qualifiers
 
 Notes = dict[int, list[Note]]
 """What each player is to be told, by player number."""
+
+# Their addresses are unproven, so a flood of them must not spend the day's quota.
+MOST_NEWCOMERS_TOLD = 30
 
 
 def start(turn: Turn, slot: Slot) -> None:
@@ -223,6 +226,7 @@ def _end(turn: Turn) -> None:
 
 
 def _lapse_holds(turn: Turn, notes: Notes) -> None:
+    newcomers: set[str] = set()
     for hold in turn.session.scalars(select(Hold).where(Hold.games_id == turn.games.id, Hold.open)).all():
         given = orders.Given(hold.stamp, hold.next_round)
         if turn.games.phase == Phase.OVER or (
@@ -231,7 +235,11 @@ def _lapse_holds(turn: Turn, notes: Notes) -> None:
             player = player_at(turn, hold.address)
             if player and hold.order and note("hold_lapsed") not in notes[player.id]:
                 notes[player.id].append(note("hold_lapsed"))
+            elif not player and hold.order and len(newcomers) < MOST_NEWCOMERS_TOLD:
+                newcomers.add(hold.address)
             hold.open, hold.order = False, None
+    for address in sorted(newcomers):
+        write(turn, address, "stranger", notes=[note("hold_lapsed")], problems=(), held=None)
 
 
 def _tell_each(turn: Turn, notes: Notes) -> None:

@@ -29,10 +29,19 @@ def reply_to_player(incoming: Incoming, player: Player, proven: bool, notes: lis
         as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
 
 
-def reply_to_stranger(incoming: Incoming, notes: list[Note], address: str = "", **told: Any) -> None:
+def reply_to_stranger(
+    incoming: Incoming, notes: list[Note], address: str = "", question: str = "", **told: Any
+) -> None:
     """It holds no secret but what the writer sent."""
     told = {"problems": (), "held": None, **told}
-    mail = write(incoming.turn, address or incoming.envelope.sender, "stranger", notes=notes, **told)
+    mail = write(
+        incoming.turn,
+        address or incoming.envelope.sender,
+        "stranger",
+        tokens=[question] if question else [],
+        notes=notes,
+        **told,
+    )
     as_reply(incoming, mail, Allowance.STRANGER)
 
 

@@ -6,7 +6,7 @@ from bot.games import orders
 from bot.games.circus import Note, note
 from bot.games.keys import QUESTION, tokens_in
 from bot.games.players import player_at
-from bot.inbox.caps import reply_to_player
+from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
 from bot.reading import Order
 from bot.registry.models import Alias, Hold, Player
@@ -74,6 +74,8 @@ def ask_anew(incoming: Incoming, hold: Hold) -> None:
     hold.token = QUESTION + incoming.turn.token(f"question after {hold.token}")
     if hold.order and (player := player_at(incoming.turn, hold.address)):
         reply_to_player(incoming, player, True, [], problems=(), **question(hold))
+    elif hold.order:
+        reply_to_stranger(incoming, [], hold.address, **question(hold))
 
 
 def _add_alias(incoming: Incoming, player: Player, address: str) -> list[Note]:

@@ -8,7 +8,7 @@ from bot.games.circus import note
 from bot.games.keys import KEY, QUESTION, tokens_in
 from bot.games.letters import tell_editors, write_to
 from bot.games.players import player_at
-from bot.inbox import caps, holds
+from bot.inbox import caps, holds, newcomers
 from bot.inbox.incoming import Incoming, Outcome
 from bot.reading import Machine
 from bot.registry.models import Bounce, Hold, Key, Outgoing
@@ -25,6 +25,7 @@ def sort_out(incoming: Incoming) -> Outcome | None:
     if envelope.sender == mail.address:
         return Outcome.OWN
     if envelope.machine is Machine.LIST or envelope.sender == mail.list:
+        newcomers.tell_member(incoming)
         return Outcome.LIST
     if envelope.machine:
         return Outcome.AUTOMATIC

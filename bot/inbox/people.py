@@ -7,7 +7,7 @@ from sqlalchemy import delete
 from bot.games import orders
 from bot.games.circus import Note, note
 from bot.games.players import player_at, player_named
-from bot.inbox import holds
+from bot.inbox import holds, newcomers
 from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
 from bot.reading import Code, Kind, Order, Reading, read_text
@@ -26,6 +26,8 @@ def answer(incoming: Incoming) -> Outcome:
         return Outcome.UNRELATED
     keyed = (player_at(turn, key.address) for key in incoming.live_keys)
     player = _named(incoming, sender) or sender or asked or next(filter(None, keyed), None)
+    if turn.is_open and (player is None or (hold and not asked and not sender)):
+        return newcomers.answer(incoming, hold if hold and not asked else None)
     if player is None:
         reply_to_stranger(
             incoming, [note("help" if reading.kind is Kind.HELP else "not_listed")], problems=reading.problems

@@ -1,6 +1,6 @@
 """The plain-text part of a mail, made from its HTML so that each sentence is written once.
 
-It knows headings, paragraphs, lists, tables and line breaks. What has the class "html-only" is left
+It knows headings, paragraphs, lists, tables, links and breaks. What has the class "html-only" is left
 out, and what has the class "aside" is put in brackets.
 """
 
@@ -57,6 +57,8 @@ def _text(element: _Element) -> str:
         for child in node:
             if isinstance(child.tag, str) and not _has_class(child, "html-only"):
                 yield from ["(", *pieces(child), ")"] if _has_class(child, "aside") else pieces(child)
+            if child.tag == "a" and child.get("href") not in (None, child.text):
+                yield f"\0{child.get('href')}"
             yield child.tail or ""
 
     lines = "".join(pieces(element)).replace("\n", " ").split("\0")

@@ -87,6 +87,15 @@ class Rulebook:
     def complete(self, entry: Entry) -> bool:
         return not self.missing(entry) and not self.check(entry)
 
+    def at_fault(self, problems: Sequence[Problem]) -> list[str]:
+        """The fields that `check` objects to. A problem of no one field is about the ratings."""
+        named = {problem.field for problem in problems}
+        return [
+            line.name
+            for line in self.form
+            if line.name in named or (None in named and line.kind is Kind.RATING)
+        ]
+
     def setup(self, entry: Entry, *, final: bool) -> dict[str, int]:
         numbers: dict[str, int] = {}
         for line in self.form:

@@ -32,13 +32,16 @@ def test_one_games_mails_read_as_they_did(stage):
     assert text == GOLDEN.read_text(encoding="utf-8")
 
 
-def test_every_mail_is_plain_at_72_columns_and_html_that_survives_mail_clients(stage):
-    mails = rehearse(stage.circus.settings).mails
-    assert {f"{mail.template}.html" for mail in mails} == {
-        each.name for each in (TEMPLATES / "mail").iterdir()
-    } - {"layout.html", "list.html"}
+@pytest.mark.parametrize(
+    ("rulebook", "entry"),
+    [("nova-roma", "invitation"), ("societas", "open"), ("circus-minimus", "invitation")],
+)
+def test_every_mail_is_plain_at_72_columns_and_html_that_survives_mail_clients(new_stage, rulebook, entry):
+    mails = rehearse(new_stage(games={"rulebook": rulebook, "entry": entry}).circus.settings).mails
+    unused = {each.stem for each in (TEMPLATES / "mail").iterdir()} - {mail.template for mail in mails}
+    assert unused == {"layout", "list", *(["invitation"] if entry == "open" else [])}
     for mail in mails:
-        assert max(map(len, mail.text.split("\n"))) <= 72
+        assert max(len(line) for line in mail.text.split("\n") if not line.startswith("mailto:")) <= 72
         assert not re.search("<(svg|script|img|style|link)|src=", mail.html)
         assert 'style="' in mail.html
 

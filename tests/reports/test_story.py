@@ -16,6 +16,7 @@ from tests.stage import QUARTER, name
 
 GAMES = 1000 if os.environ.get("SWEEP") == "all" else 40
 SHARES = 2
+FIGHTS = "attack|whip|rams|wall|prey|blows|goes for|hitting"
 WINS = r"\bwins\b|to win\b|loneliest"
 
 
@@ -85,6 +86,12 @@ def check_words(record, race, said):
     fates = Counter(lane["fate"] for lane in lanes)
     assert len([each for each in said if "murdered" in each]) == fates["murdered"]
     assert len([each for each in said if re.search("sawn|sabotaged|: sabotage", each)]) == fates["sabotaged"]
+    for event in race["runnings"][-1]["events"]:
+        if event["kind"] == "Clash":
+            fighters = [lanes[event[key] - 1]["driver"] for key in ("lane", "rival")]
+            assert any(
+                all(driver in each for driver in fighters) and re.search(FIGHTS, each) for each in said
+            )
     culprits = {each["culprit"] for each in record["attempts"]} & {lane["player"] for lane in lanes}
     fined = [each for each in said if re.search(r"\bfined\b|a fine\b", each)]
     assert len(fined) == len(culprits)

@@ -1,0 +1,190 @@
+"""The Societas Via Romana's rules: a chariot built from 30 points, one d6 each, and fights."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from bot.rules.dice import Dice
+from bot.rules.events import Clash, Crash, Margin
+from bot.rules.names import name_key
+from bot.rules.rulebook import (
+    CHARIOT,
+    DRIVER,
+    FACTIO,
+    PLAYER,
+    Entry,
+    Field,
+    Kind,
+    Problem,
+    Race,
+    Rulebook,
+    Setup,
+    Starter,
+)
+
+RATINGS = ("speed", "acceleration", "turning", "force", "armour")
+TOTAL = 30
+HALF_LAPS = 10
+BASE_RISK = 4
+CRASHING_RISK = 6
+CLOSE_FINISH = 3
+
+
+@dataclass(frozen=True)
+class Tactics:
+    speed: int = 0
+    acceleration: int = 0
+    turning: int = 0
+    force: int = 0
+    armour: int = 0
+    absolute_speed: int = 0
+    wall_risk: int = 0
+    spina_risk: int = 0
+    everyones_wall_risk: int = 0
+    everyones_spina_risk: int = 0
+    attacks: bool = False
+    hits_back: bool = False
+
+
+TACTICS = {
+    1: Tactics(hits_back=True),
+    2: Tactics(turning=2, acceleration=1, speed=1, armour=-1, spina_risk=3),
+    3: Tactics(speed=1, absolute_speed=2),
+    4: Tactics(acceleration=2, wall_risk=1),
+    5: Tactics(force=3, absolute_speed=-1, attacks=True, hits_back=True),
+    6: Tactics(force=1, everyones_wall_risk=2, attacks=True, hits_back=True),
+    7: Tactics(turning=2, acceleration=1, everyones_spina_risk=3),
+    8: Tactics(wall_risk=-3, spina_risk=-3, armour=1, absolute_speed=-2, hits_back=True),
+}
+
+
+@dataclass(frozen=True)
+class Figures:
+    lane: int
+    absolute_speed: int
+    force: int
+    armour: int
+    wall_risk: int
+    spina_risk: int
+    damage_risk: int
+
+
+@dataclass(frozen=True)
+class Throw:
+    lane: int
+    face: int
+    gain: int
+
+
+def half_laps(speed: int, acceleration: int) -> int:
+    ramp = max(0, HALF_LAPS - acceleration)
+    return sum(max(1, min(i, speed - 1)) for i in range(1, ramp + 1)) + (HALF_LAPS - ramp) * speed
+
+
+def figures(starter: Starter, starters: Sequence[Starter]) -> Figures:
+    own = _tactics(starter)
+    speed, acceleration, turning, force, armour = (
+        starter.setup[name] + getattr(own, name) for name in RATINGS
+    )
+    everyones_wall = sum(_tactics(each).everyones_wall_risk for each in starters)
+    everyones_spina = sum(_tactics(each).everyones_spina_risk for each in starters)
+    return Figures(
+        lane=starter.lane,
+        absolute_speed=half_laps(speed, acceleration) + turning - 6 + own.absolute_speed,
+        force=force,
+        armour=armour,
+        wall_risk=BASE_RISK + max(0, 5 - turning) + own.wall_risk + everyones_wall,
+        spina_risk=BASE_RISK + max(0, turning - 6) + own.spina_risk + everyones_spina,
+        damage_risk=10 - armour,
+    )
+
+
+def face_owner(face: int, roller: int, attackers: Sequence[int]) -> int | None:
+    """The attacker to whom a face from 3 to 6 belongs. All are given as lanes."""
+    others = sorted((lane for lane in attackers if lane != roller), key=lambda lane: (lane < roller, lane))
+    if not others or (len(attackers) == 1 and face > 3):
+        return None
+    return others[(face - 3) % len(others)]
+
+
+def fight(attacker: Figures, defender: Figures, may_hit_back: bool) -> Clash:
+    if attacker.force > defender.armour:
+        return Clash(attacker.lane, defender.lane, hit_back=False, wrecked=defender.lane)
+    beaten = may_hit_back and defender.force > attacker.armour
+    return Clash(attacker.lane, defender.lane, may_hit_back, wrecked=attacker.lane if beaten else None)
+
+
+def race(starters: Sequence[Starter], dice: Dice) -> Race:
+    chariots = {starter.lane: figures(starter, starters) for starter in starters}
+    attackers = [starter.lane for starter in starters if _tactics(starter).attacks]
+    speeds = {lane: chariot.absolute_speed for lane, chariot in chariots.items()}  # of those still running
+    events: list[object] = [*chariots.values()]
+    for starter in starters:
+        lane = starter.lane
+        if lane not in speeds:
+            continue
+        mishap: Crash | Clash | None = Crash(lane, "sabotage")
+        if not starter.sabotaged:
+            face, gain, mishap = dice.roll(6), 0, None
+            if face <= 2:
+                cause, risk = (
+                    ("wall", chariots[lane].wall_risk) if face == 1 else ("spina", chariots[lane].spina_risk)
+                )
+                gain, mishap = (0, Crash(lane, cause)) if risk >= CRASHING_RISK else (1, None)
+            elif (owner := face_owner(face, lane, attackers)) is None:
+                gain = face
+            elif owner in speeds:
+                mishap = fight(chariots[owner], chariots[lane], _tactics(starter).hits_back)
+            speeds[lane] += gain
+            events.append(Throw(lane, face, gain))
+        if mishap:
+            events.append(mishap)
+            if wrecked := lane if isinstance(mishap, Crash) else mishap.wrecked:
+                del speeds[wrecked]
+    order = sorted(speeds, key=lambda lane: (-speeds[lane], -chariots[lane].absolute_speed, lane))
+    if len(order) > 1:
+        events.append(Margin(close=speeds[order[0]] - speeds[order[1]] <= CLOSE_FINISH))
+    return Race(order, events)
+
+
+def check(entry: Entry) -> list[Problem]:
+    problems = []
+    if (
+        all(name in entry for name in RATINGS)
+        and (total := sum(int(entry[name]) for name in RATINGS)) != TOTAL
+    ):
+        problems.append(
+            Problem("wrong_total", None, " + ".join(str(entry[name]) for name in RATINGS) + f" = {total}")
+        )
+    if "driver" in entry and name_key(str(entry["driver"])) == name_key(str(entry.get("player", ""))):
+        problems.append(Problem("member_drives", "driver"))
+    return problems
+
+
+def _tactics(starter: Starter) -> Tactics:
+    return TACTICS[starter.setup["tactics"]]
+
+
+def _figures_alone(setup: Setup) -> dict[str, int]:
+    alone = Starter(1, setup)
+    return asdict(figures(alone, [alone]))
+
+
+RULEBOOK = Rulebook(
+    name="societas",
+    form=(
+        PLAYER,
+        DRIVER,
+        CHARIOT,
+        FACTIO,
+        *(Field(name, Kind.RATING, highest=10) for name in RATINGS),
+        Field("tactics", Kind.TACTICS, len(TACTICS)),
+    ),
+    factiones=("green", "red", "blue", "white", "purple", "gold"),
+    laps=5,
+    points={"quarter": (2, 1), "semi": (7, 5, 3, 1), "final": (15, 10, 8, 5)},
+    race=race,
+    tables={"tactics": TACTICS, "total": TOTAL, "crashing_risk": CRASHING_RISK},
+    largest_race=6,
+    check=check,
+    figures=_figures_alone,
+)

@@ -1,0 +1,129 @@
+from urllib.parse import parse_qs, urlsplit
+
+import lxml.html
+import pytest
+
+from tests.stage import (
+    BOT,
+    DEADLINE,
+    FINAL,
+    INVITATIONS,
+    LIST,
+    QUARTER,
+    SECOND,
+    SEMI,
+    address,
+    form,
+    name,
+    rounds_from,
+)
+
+ON_THE_LIST = {"To": LIST, "List_Id": "<forum.example.org>"}
+
+
+@pytest.fixture
+def stage(new_stage):
+    stage = new_stage(players=8, games={"entry": "open", "rounds": rounds_from(FINAL)})
+    stage.run(INVITATIONS)
+    return stage
+
+
+def test_the_list_gets_a_call_whose_link_opens_the_form(stage):
+    (call,) = stage.sent
+    (link,) = lxml.html.fromstring(call.html).xpath("//a/@href")
+    assert link in call.text
+    parts = urlsplit(link)
+    assert (call.to, parts.path, parse_qs(parts.query)["subject"]) == (LIST, BOT, ["Ludi Circenses"])
+    blank, values = (
+        parse_qs(parts.query)["body"][0].splitlines(),
+        [name(0), "Diocles", "Fulmen", "2", "6", "red"],
+    )
+    assert "confirmed" in stage.write(0, "\n".join(map("".join, zip(blank, values, strict=True))))[0]
+
+
+def test_a_newcomer_is_held_until_they_answer_and_then_joins_the_general_list(stage):
+    (question,) = stage.write(20, form(20))
+    assert "held until you answer" in question
+    assert stage.seated == []
+    assert "once more" in stage.reply(20, "Thanks")
+    assert "confirmed" in stage.reply(20, "Yes")
+    assert (stage.seated, stage.listed(20)["points"]) == ([name(20)], 0)
+    assert "I have changed" in stage.reply(20, "Driver: Pontius")
+
+
+def test_a_forged_newcomer_is_never_entered(stage):
+    (question,) = stage.write(20, form(20))
+    stage.write(20, "yes")
+    stage.write(20, "Yes", question, Auto_Submitted="auto-replied")
+    assert "dropped" in stage.write(20, "That wasn't me", question)[0]
+    stage.write(20, "yes", question)
+    assert stage.seated == []
+
+
+def test_a_newcomer_without_a_name_is_asked_for_one(stage):
+    assert "Under what name" in stage.write(20, form(20, name=None))[0]
+    assert "Under what name" in stage.reply(20, "yes")
+    assert "confirmed" in stage.reply(20, f"Name: {name(20)}")
+
+
+def test_a_name_that_is_taken_is_refused_kindly(stage):
+    assert "that name is taken" in stage.write(20, form(20, name=name(0).upper()))[-1]
+    for n in (21, 22):
+        stage.write(n, form(n, name="Nemo Novus"))
+    stage.reply(21, "yes")
+    assert "another player is already called Nemo Novus" in stage.reply(22, "yes")
+    assert "already called" in stage.reply(22, f"Name: {name(1)}")
+    assert "confirmed" in stage.reply(22, "Name: Alter Novus")
+    assert stage.seated == ["Nemo Novus", "Alter Novus"]
+
+
+@pytest.mark.parametrize("n", [0, 20])
+def test_an_entry_on_the_list_does_not_count_and_gets_one_private_note(stage, n):
+    assert stage.write(n, "Good luck, all!", **ON_THE_LIST) == []
+    (told,) = stage.write(n, form(n), **ON_THE_LIST)
+    assert (told.to, stage.seated) == (address(n), [])
+    assert "does not count there" in told
+    assert "\nDriver:\n" in told.text
+    assert stage.write(n, form(n, tactics=1), **ON_THE_LIST) == []
+
+
+def test_those_beyond_the_seats_wait_in_order_of_arrival(stage):
+    stage.enter([7, 6, 5, 4, 3, 0])
+    assert "wait in order of arrival" in stage.to(3)[-1]
+    stage.reply(7, "I withdraw")
+    assert stage.seated == [name(n) for n in (3, 4, 5, 6)]
+    stage.run_to(FINAL)
+    assert "none came free" in stage.to(0)[-1]
+
+
+def test_the_editor_may_set_a_smaller_cap(new_stage):
+    stage = new_stage(games={"entry": "open", "seats": 3})
+    stage.run(INVITATIONS)
+    stage.enter(range(5))
+    assert len(stage.seated) == 3
+
+
+def test_after_the_deadline_only_an_entry_begun_in_time_can_be_finished(stage):
+    stage.enter([0], factio=None)
+    stage.write(20, form(20))
+    stage.write(21, form(21))
+    stage.run_to(DEADLINE + SECOND)
+    assert all("entries closed" in stage.write(n, form(n))[0] for n in (1, 22))
+    stage.reply(0, "Factio: red")
+    stage.reply(20, "yes")
+    stage.run_to(FINAL)
+    assert stage.seated == [name(0), name(20)]
+    assert "has lapsed" in stage.to(21)[-1]
+
+
+def test_a_field_of_64_runs_in_five_rounds(new_stage):
+    day = SEMI - QUARTER
+    stage = new_stage(
+        players=65, games={"entry": "open", "rounds": rounds_from(*(QUARTER + n * day for n in range(5)))}
+    )
+    stage.run(INVITATIONS)
+    stage.enter(range(65))
+    stage.finish()
+    assert [record["round"] for record in stage.records] == ["round-1", "round-2", "quarter", "semi", "final"]
+    assert len(stage.records[0]["races"]) == 16
+    assert f"{stage.status['winner']} wins the Ludi Circenses" in stage.to(LIST)[-1]

@@ -1,0 +1,117 @@
+from datetime import timedelta
+
+import pytest
+
+from bot.config import SettingsError
+from tests.stage import INVITATIONS, LIST, form, name
+
+SIXES = {"speed": 6, "acceleration": 6, "turning": 6, "force": 6, "armour": 6, "final_tactics": None}
+
+
+@pytest.fixture
+def played(new_stage):
+    stage = new_stage(players=4, rules={"rerun_final": True})
+    stage.run(INVITATIONS)
+    stage.enter(range(4))
+    stage.finish()
+    return stage
+
+
+def test_a_new_id_is_refused_while_games_are_running(entered):
+    with pytest.raises(SettingsError, match="still running"):
+        entered.begin("next")
+
+
+def test_new_dates_without_a_new_id_are_refused(played):
+    with pytest.raises(SettingsError, match="give them a new games"):
+        played.begin("maximi-2755")
+
+
+def test_a_ban_covers_exactly_the_next_games_and_clears_three_fines(played):
+    with played.circus.turn() as turn:
+        turn.seats("out")[0].player.fines = 4
+    played.begin("second")
+    assert name(0) not in played.status["invited"]
+    assert f"{name(0)} must watch from the stands" in played.to(LIST)[-1]
+    assert "sit these games out" in played.reply(0, form(0))
+    played.enter([1, 2])
+    played.finish()
+    assert (played.listed(0)["fines"], played.listed(0)["banned"]) == (1, False)
+    played.begin("third")
+    assert name(0) in played.status["invited"]
+
+
+def test_friendly_games_stay_off_the_general_list_but_count_as_past_form(played):
+    champion, before = played.status["winner"], [played.listed(n) for n in range(4)]
+    played.begin("friendly", general_list=False)
+    played.enter(range(4))
+    played.finish()
+    assert [played.listed(n) for n in range(4)] == before
+    assert f"this year’s Best Charioteer {champion}" in played.to(LIST)[-1]
+
+
+def test_the_general_list_counts_by_year_and_earlier_years_stay_on_the_site(ludi, played):
+    champion, old = played.status["winner"], ludi("players", "list", "--json", on=played)
+    played.now += timedelta(days=90)
+    played.begin("next-year")
+    assert {played.listed(n)["points"] for n in range(4)} == {0}
+    assert ludi("players", "list", "--year", 2002, "--json", on=played) == old
+    assert champion in (played.folder / "site/champions.html").read_text()
+    assert "2755 a.u.c." in (played.folder / "site/list.html").read_text()
+
+
+def test_games_in_january_can_invite_from_the_year_before(played):
+    points = played.listed(3)["points"]
+    played.now += timedelta(days=90)
+    played.begin("late", year=2002)
+    assert played.listed(3)["points"] == points
+
+
+def test_imported_points_follow_games_that_are_moved_into_another_year_before_they_begin(new_stage):
+    stage = new_stage()
+    stage.now += timedelta(days=90)
+    stage.begin("maximi-2755")
+    assert stage.listed(0)["points"] == 200
+
+
+def test_same_as_last_time(played):
+    entry = played.entry(0)
+    played.begin("second")
+    assert "confirmed" in played.reply(0, "Same as last time")
+    assert "confirmed" in played.write(1, "Same as last time\nFactio: white")[0]
+    assert (played.entry(0), played.entry(1)["factio"]) == (entry, "white")
+
+
+def test_same_as_last_time_under_another_rulebook_copies_only_the_names(played):
+    played.begin("second", rulebook="societas")
+    reply = played.reply(0, "same as last time")
+    assert played.entry(0) == {"player": name(0), "driver": "Diocles", "chariot": "Fulmen"}
+    assert "I still need your factio, speed, acceleration, turning, force, armour and tactics." in reply
+
+
+def test_same_as_last_time_without_a_last_time(stage):
+    assert "no earlier entry" in stage.reply(0, "same as last time")
+
+
+@pytest.mark.parametrize("whose", [0, LIST])
+def test_a_late_reply_to_earlier_games_is_held(played, whose):
+    old = played.to(whose)[-1]
+    played.begin("second")
+    (question,) = played.write(0, form(0), old)
+    assert "about earlier games" in question
+    assert played.seated == []
+    assert "confirmed" in played.reply(0, "yes")
+
+
+def test_a_societas_entry_shows_its_figures_and_a_wrong_total_its_sum(new_stage):
+    stage = new_stage(games={"rulebook": "societas"})
+    stage.run(INVITATIONS)
+    assert "Speed and acceleration weigh most" in stage.to(0)[0]
+    assert "8 + 6 + 6 + 6 + 6 = 32" in stage.reply(0, form(0, **SIXES | {"speed": 8, "tactics": "A"}))
+    assert stage.seated == []
+    assert "absolute speed of 46, force 6" in stage.reply(0, "Speed: 6")
+    reply = stage.reply(0, "Armour: 7\nTactics: the dolphin")
+    assert "= 31" in reply
+    assert (stage.entry(0)["armour"], stage.entry(0)["tactics"], stage.seated) == (6, 3, [name(0)])
+    assert "cannot be your own driver" in stage.reply(0, f"Driver: {name(0)}")
+    assert "without dirty actions" in stage.reply(0, "Sabotage: gold")
