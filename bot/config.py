@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -36,6 +37,18 @@ def checked_address(text: str) -> str:
     except email_validator.EmailNotValidError as error:
         raise ValueError(f'"{text}" is not a mail address. {error}') from None
     return str(checked.ascii_email).lower()
+
+
+def checked_zone(text: str) -> str:
+    """The zone's name in its proper letter case. Raises ValueError."""
+    if zone := _zones().get(text.strip().lower()):
+        return zone
+    raise ValueError(f'"{text}" is not a time zone: write a region and a city, such as "Europe/Rome"')
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in available_timezones()}
 
 
 def _moment(value: object) -> object:
@@ -90,7 +103,7 @@ class Games(Section):
     host: Line = "the curule aedile"
     rulebook: Annotated[str, _any_case] = DEFAULT
     entry: Annotated[Literal["invitation", "open"], _any_case] = "invitation"
-    timezone: str = "Europe/Rome"
+    timezone: Annotated[str, AfterValidator(checked_zone)] = "Europe/Rome"
     invitations: Moment
     deadline: Moment
     rounds: Annotated[tuple[Round, ...], Field(min_length=1, max_length=8)]
@@ -120,16 +133,6 @@ class Games(Section):
         if value not in RULEBOOKS:
             raise ValueError(f'there is no rulebook "{value}": choose one of {", ".join(RULEBOOKS)}')
         return value
-
-    @field_validator("timezone")
-    @classmethod
-    def _known_zone(cls, value: str) -> str:
-        zones = {zone.lower(): zone for zone in available_timezones()}
-        if value.strip().lower() not in zones:
-            raise ValueError(
-                f'"{value}" is not a time zone: write a region and a city, such as "Europe/Rome"'
-            )
-        return zones[value.strip().lower()]
 
     @field_validator("deadline", mode="before")
     @classmethod
@@ -260,7 +263,7 @@ def load(path: Path) -> Settings:
             *_storage_faults(settings.storage, path),
         ]
     except FileNotFoundError:
-        faults = ["there is no such file. Copy config.example.toml to it, or name another with --config."]
+        faults = ["there is no such file. `ludi init` writes one, and --config names another."]
     except OSError as error:
         faults = [f"cannot be read: {error.strerror}."]
     except UnicodeDecodeError:

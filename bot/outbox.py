@@ -127,7 +127,9 @@ def _refused(turn: Turn, mail: Outgoing, refusal: RefusedError) -> bool:
     mail.state = Sending.FAILED
     # Each of the list's mails is worth a word to the editors; a player's address only one.
     marked = turn.session.get(Bounce, mail.recipient)
-    if mail.recipient == turn.settings.mail.list or (mail.player_id and not marked):
+    if mail.recipient == turn.settings.mail.list or (
+        mail.player_id and mail.template != "stranger" and not marked
+    ):
         turn.session.merge(Bounce(address=mail.recipient, at=turn.now))
         tell_editors(turn, "undeliverable", address=mail.recipient, error=mail.error, number=mail.id)
     return True

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-import bot.service  # noqa: F401  (imported before the `ludi` fixture patches a name that it uses)
+# These two are loaded before the `ludi` fixture patches a name that they import.
+import bot.demo.rehearsal
+import bot.service  # noqa: F401
 from bot.cli import app
 from bot.games.circus import Circus
 from tests.real_stage import RealStage

@@ -10,7 +10,6 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from bot import config
-from bot.games.adopt import adopt
 from bot.games.circus import Circus
 from bot.games.players import Row, import_rows
 from bot.games.standings import general_list
@@ -210,7 +209,7 @@ class Stage:
 
     def edit(self, **changes):
         merged = self.settings | {key: self.settings.get(key, {}) | value for key, value in changes.items()}
-        adopt(self.circus, config.load(write_settings(self.folder, **merged)))
+        self.service.take_up(config.load(write_settings(self.folder, **merged)))
         self.settings = merged
 
     def begin(self, id, rounds=3, **games):

@@ -16,19 +16,19 @@ def real(new_real_stage):
 
 
 def test_a_batch_goes_over_one_connection(real):
-    assert (len(real.run()), len(real.smtp.connections)) == (5, 1)
+    assert (len(real.run()), len(real.smtp.connections)) == (6, 1)
 
 
 def test_a_server_that_limits_a_connection_is_called_again(real):
     real.smtp.per_connection = 2
-    assert (len(real.run()), real.ok) == (5, True)
+    assert (len(real.run()), real.ok) == (6, True)
 
 
 @pytest.mark.parametrize("answer", ["550 5.1.1 No such user", "550 Unknown user", "552 5.2.2 Over quota"])
 def test_a_recipient_refused_for_good_stops_nobody_and_is_no_failure(ludi, real, answer):
     real.smtp.refusals[address(1)] = answer
     ludi("run", "--once", on=real)
-    assert [mail.to for mail in real.sent] == [LIST, address(0), address(2), address(3), EDITOR]
+    assert [mail.to for mail in real.sent] == [LIST, address(0), address(2), address(3), EDITOR, EDITOR]
     assert answer in real.sent[-1]
     assert real.write(1, "status") == []
     assert (real.status["unsent"], real.status["undeliverable"]) == (0, 2)
@@ -53,14 +53,14 @@ def test_a_refusal_that_is_not_about_the_recipient_keeps_the_mail_queued(ludi, r
     assert answer in ludi("status", on=real)
     real.smtp.refusals.clear()
     ludi("run", "--once", on=real)
-    assert sorted(mail.to for mail in real.sent) == [LIST, *map(address, range(4))]
+    assert sorted(mail.to for mail in real.sent) == [EDITOR, LIST, *map(address, range(4))]
 
 
 def test_a_refused_login_keeps_the_mail_queued_for_any_time(real, dovecot):
     real.smtp.refusals["login"] = True
     real.run()
     real.run(INVITATIONS + 30 * DAY)
-    assert (real.ok, real.status["unsent"]) == (False, 5)
+    assert (real.ok, real.status["unsent"]) == (False, 6)
 
 
 def test_mail_to_one_recipient_stays_in_order_and_holds_up_nobody_else(stage):
@@ -90,7 +90,7 @@ def test_an_editor_can_resend_what_failed(ludi, new_stage):
     stage = new_stage(players=2)
     stage.post.refusals[address(0)] = RefusedError("550 5.1.1 no", final=True)
     stage.run(INVITATIONS)
-    assert "ludi resend 2" in stage.to(EDITOR)[0]
+    assert "ludi resend 2" in stage.to(EDITOR)[-1]
     stage.post.refusals.clear()
     ludi("resend", 2, on=stage)
     (invitation,) = stage.run()

@@ -3,7 +3,7 @@
 import io
 import sys
 
-from bot.cli import care, desk, racing, roster, running, verify  # noqa: F401  (importing a module registers its commands)
+from bot.cli import care, desk, racing, roster, running, setup, verify  # noqa: F401  (importing a module registers its commands)
 from bot.cli.app import app
 
 

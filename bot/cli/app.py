@@ -18,6 +18,10 @@ WRONG_CALL = 2
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
+Who = Annotated[str, typer.Argument(help="The player's name or address.")]
+TERMINAL = "the command line"
+"""Who the log says did what was done with a command."""
+
 app = typer.Typer(
     help="Runs Roman chariot races by email.",
     no_args_is_help=True,
@@ -41,7 +45,7 @@ def fail(message: object, status: int = FAILURE) -> NoReturn:
 
 
 def print_json(value: object) -> None:
-    typer.echo(json.dumps(value, indent=2))
+    typer.echo(json.dumps(value, indent=2, default=datetime.isoformat))
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
@@ -53,6 +57,16 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 def said(moment: str | None) -> str:
     return f"{datetime.fromisoformat(moment):%a %d %b %Y, %H:%M}" if moment else "never"
+
+
+def new_folder(folder: Path) -> Path:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        fail(f"{folder} is not empty. Name a new folder.", WRONG_CALL)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        fail(f"{folder}: {error.strerror}.")
+    return folder
 
 
 def read_settings(context: typer.Context) -> "Settings":
@@ -73,12 +87,13 @@ def plain_errors(context: typer.Context) -> Iterator[None]:
     from bot.config import SettingsError
     from bot.games.circus import RefusalError
     from bot.registry.connection import RegistryError
+    from bot.site import SiteError
 
     try:
         yield
     except SettingsError as error:
         fail(f"{context.obj.name}: {error}", WRONG_CALL)
-    except (RefusalError, RegistryError) as error:
+    except (RefusalError, RegistryError, SiteError) as error:
         fail(error)
     except (DatabaseError, sqlite3.Error) as error:
         fail(f"The registry cannot be used: {getattr(error, 'orig', error)}. Nothing was changed.")

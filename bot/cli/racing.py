@@ -122,11 +122,7 @@ def parse(
             if value
         }
     problems = () if reading.kind is Kind.AUTOMATIC else (*reading.problems, *book.check(order.fields))
-    press = Press()
-    told["problems"] = [
-        " ".join(press.words("parts/problem.html", {"games": {"book": book}, "problem": problem}).split())
-        for problem in problems
-    ]
+    told["problems"] = [Press().problem(book, problem) for problem in problems]
     told["text"] = reading.text
     if as_json:
         return print_json(told)

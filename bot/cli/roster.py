@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import Json, acting, app, fail, looking, print_json, print_table
+from bot.cli.app import TERMINAL, WRONG_CALL, Json, Who, acting, app, fail, looking, print_json, print_table
 
 players = typer.Typer(help="The general list of players.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(players, name="players")
@@ -25,16 +25,14 @@ def import_(
     """Add and update players from a spreadsheet. One bad row refuses the whole file."""
     from bot.cli.spreadsheet import read_players
     from bot.games.circus import RefusalError
-    from bot.games.players import import_rows
-    from bot.games.seats import offer_free_seats
+    from bot.games.desk import import_players
 
     with acting(context) as turn:
         try:
             rows = read_players(file)
-            changes = import_rows(turn, rows, year or turn.games.year)
+            changes = import_players(turn, TERMINAL, rows, year or turn.games.year)
         except RefusalError as error:
             fail(f"{file.name}: {error}\nNothing was imported.")
-        offer_free_seats(turn)
     if as_json:
         return print_json(changes)
     for each in changes:
@@ -70,3 +68,72 @@ def list_(context: typer.Context, year: Year = None, as_json: Json = False) -> N
         for n, row in enumerate(rows, 1)
     ]
     return print_table([("", "name", "email", "points", "fines", ""), *lines])
+
+
+@players.command()
+def export(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Ending in .csv or .xlsx.")],
+    year: Year = None,
+) -> None:
+    """Write the general list to a file that imports again."""
+    from bot.cli.spreadsheet import write_players
+    from bot.games.standings import general_list
+
+    if file.suffix.lower() not in (".csv", ".xlsx"):
+        fail("Give a file that ends in .csv or .xlsx.", WRONG_CALL)
+    with looking(context) as turn:
+        listed = general_list(turn, year)
+        rows = [
+            (each.player.name, each.player.email, each.points, each.earned)
+            for each in listed
+            if each.player.email
+        ]
+        write_players(file, rows)
+    typer.echo(f"Wrote {len(rows)} players to {file}.")
+
+
+@players.command()
+def add(
+    context: typer.Context,
+    name: str,
+    email: str,
+    points: Annotated[int, typer.Option(min=-(10**9), max=10**9)] = 0,
+) -> None:
+    """Add one player to the general list."""
+    from bot.games import desk
+
+    with acting(context) as turn:
+        desk.add_player(turn, TERMINAL, " ".join(name.split()), _address(email), points)
+    typer.echo("Added.")
+
+
+@players.command()
+def address(context: typer.Context, player: Who, email: str) -> None:
+    """Change a player's address. Both the old and the new one are told."""
+    from bot.games import desk
+
+    with acting(context) as turn:
+        desk.change_address(turn, TERMINAL, desk.find(turn, player), _address(email))
+    typer.echo("Changed. The player is told.")
+
+
+@players.command()
+def forget(context: typer.Context, player: Who) -> None:
+    """Erase a player's addresses and the mail to them. Past results stay."""
+    from bot.games import desk
+    from bot.registry.connection import purge
+
+    with acting(context) as turn:
+        desk.forget(turn, TERMINAL, desk.find(turn, player))
+    purge(turn.settings.storage.database)
+    typer.echo("Forgotten. The bot's mailbox, your spreadsheet and older backups are yours to clean.")
+
+
+def _address(text: str) -> str:
+    from bot.config import checked_address
+
+    try:
+        return checked_address(text)
+    except ValueError as error:
+        fail(error, WRONG_CALL)

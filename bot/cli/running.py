@@ -9,11 +9,11 @@ import typer
 
 from bot.cli.app import (
     FAILURE,
-    WRONG_CALL,
     Json,
     app,
     fail,
     looking,
+    new_folder,
     plain_errors,
     print_json,
     print_table,
@@ -33,7 +33,7 @@ def run(
     """Serve the games until stopped."""
     from bot.games.circus import Circus
     from bot.games.status import status
-    from bot.service import Service, only_one
+    from bot.service import Service, Waker, only_one
 
     settings = read_settings(context)
     # Only the bot's own log: at their finer levels, libraries write passwords and orders into theirs.
@@ -41,13 +41,14 @@ def run(
     logging.getLogger("ludi").setLevel(logging.WARNING if once else logging.INFO)
     with plain_errors(context), only_one(settings):
         service = Service(Circus(settings))
+        waker = Waker(service, context.obj)
         for each in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(each, lambda *_: service.stop())
+            signal.signal(each, lambda *_: waker.stop())
         if once:
             done = service.cycle()
             service.mailbox.close()
         else:
-            service.serve(context.obj)
+            waker.serve()
         with service.circus.turn() as turn:
             state = status(turn)
         service.circus.engine.dispose()
@@ -103,7 +104,7 @@ def log(
     with looking(context) as turn:
         lines, press = log_lines(turn, last), turn.circus.press
     for line in lines:
-        line["why"] = " ".join(press.words("parts/log.html", {**line, "facts": line.pop("facts")}).split())
+        line["why"] = press.line("parts/log.html", {**line, "facts": line.pop("facts")})
     if as_json:
         return print_json(lines)
     rows = [(line["number"], said(line["at"]), line["who"], line["why"]) for line in lines]
@@ -118,14 +119,12 @@ def site(context: typer.Context) -> None:
 
     with looking(context) as turn:
         public, press, storage = chronicle(turn), turn.circus.press, turn.settings.storage
-    try:
+    with plain_errors(context):
         site.write(press, public, storage.site)
         for failure in dict.fromkeys(press.failures):
             typer.echo(f"The built-in templates stood in for yours: {failure}", err=True)
         typer.echo(f"The site is at {storage.site / 'index.html'}")
         site.upload(storage)
-    except site.SiteError as error:
-        fail(error)
 
 
 @app.command()
@@ -138,10 +137,7 @@ def demo(
     """Play whole games on embedded mail servers, with scripted players."""
     import tempfile
 
-    book = rulebook_named(rulebook)
-    if folder and folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        fail(f"{folder} is not empty. Name a new folder.", WRONG_CALL)
     from bot.demo.show import play
 
-    if not play(book, folder or Path(tempfile.mkdtemp(prefix="ludi-demo-"))):
+    if not play(rulebook_named(rulebook), new_folder(folder or Path(tempfile.mkdtemp(prefix="ludi-demo-")))):
         fail("The demo did not come to an end in time.")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from bot.config import checked_address
@@ -22,8 +22,10 @@ _HEADINGS = {
     "email": "email, email address, mail, mail address, address, posta elettronica, correo, "
     "correo electronico, courriel, adresse email, email adresse",
     "points": "points, total points, pts, score, total, puncta, punti, puntos, punkte, pontos",
+    "earned": "of which earned",
 }
-_FORMULA = ("=", "+", "-", "@")
+# A spreadsheet takes a cell that begins with one of these for a formula, unless an apostrophe comes first.
+_SIGNS = ("=", "+", "-", "@", "'")
 
 Table = list[list[str]]
 
@@ -48,6 +50,25 @@ def read_players(path: Path) -> list[Row]:
     if not rows:
         raise RefusalError("there are no players below the headings.")
     return rows
+
+
+def write_players(path: Path, players: Sequence[tuple[str, str, int, int]]) -> None:
+    """Name, address, points, and how many of those were earned in this registry."""
+    rows = [
+        [f"'{cell}" if isinstance(cell, str) and cell.startswith(_SIGNS) else cell for cell in row]
+        for row in [("name", "email", "points", _HEADINGS["earned"]), *players]
+    ]
+    if path.suffix.lower() == ".xlsx":
+        import openpyxl
+
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.worksheets[0].append(row)
+        book.save(path)
+    else:
+        # Without the byte order mark, Excel takes the file for another encoding.
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
 
 
 def _splittings(path: Path) -> Iterator[Table]:
@@ -129,19 +150,18 @@ def _find_header(table: Table) -> tuple[int, dict[str, int]] | None:
 def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> Row:
     if any(cells[width:]):
         raise ValueError("it has more cells than there are headings. Put quotes round a value with a comma.")
-    name, email, points = (
+    name, email, points, earned = (
         (cells + [""] * width)[columns[key]] if key in columns else "" for key in _HEADINGS
     )
     if both := re.fullmatch(r"([^<>]*)<([^<>]*)>", email or name):
         name, email = (name if name and email else both[1].strip('" ')), both[2]
-    if name.startswith(tuple(f"'{sign}" for sign in (*_FORMULA, "'"))):
-        name = name[1:]
+    name, email = (cell[1:] if cell[:1] == "'" and cell[1:2] in _SIGNS else cell for cell in (name, email))
     if not name or not email:
         raise ValueError(f"the {'email' if name else 'name'} is missing. Fill it in, or delete the row.")
     if name_problem("player", name):
         raise ValueError("a name needs 1 to 100 visible characters, and no mail address. Type it afresh.")
-    address = checked_address(email.removeprefix("'").removeprefix("mailto:"))
-    return Row(line, name, address, _points(points) if "points" in columns else None)
+    address = checked_address(email.removeprefix("mailto:"))
+    return Row(line, name, address, _points(points) if "points" in columns else None, _points(earned))
 
 
 def _points(text: str) -> int:

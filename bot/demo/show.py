@@ -22,7 +22,7 @@ from bot.games.circus import Circus
 from bot.games.players import Row, import_rows
 from bot.games.status import status
 from bot.rules.rulebook import Rulebook
-from bot.service import Service
+from bot.service import Service, Waker
 
 BOT, LIST = "ludi@example.org", "forum@example.org"
 _PASSWORD_ENV = "LUDI_DEMO_PASSWORD"
@@ -75,12 +75,13 @@ def play(book: Rulebook, folder: Path) -> bool:
         with service.circus.turn() as turn:
             rows = [Row(n, each.name, each.email, 60 - 3 * n) for n, each in enumerate(show.romans.values())]
             import_rows(turn, rows, turn.games.year)
-        bot = threading.Thread(target=service.serve)
+        waker = Waker(service, folder / "ludi.toml")
+        bot = threading.Thread(target=waker.serve)
         bot.start()
         try:
             state = _watch(service.circus, post, show)
         finally:
-            service.stop()
+            waker.stop()
             bot.join()
             service.circus.engine.dispose()
     if state["phase"] == "over":

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bot.config import Date, Settings, SettingsError
 from bot.games import calendar
+from bot.games.acts import log_act
 from bot.games.circus import Circus, Turn
 from bot.games.players import player_at
 from bot.registry.models import Balance, Games, Phase, Reader, Round, Slot
@@ -71,6 +72,7 @@ def _adopt(circus: Circus, session: Session) -> Turn:
     session.add(turn.games)
     session.flush()
     if turn.games.phase != Phase.WAITING and _follow_dates(turn):
+        log_act(turn, "the settings file", "dates_edited")
         calendar.tell_of_new_dates(turn, "edited")
     return turn
 

@@ -8,7 +8,10 @@ from sqlalchemy import delete
 from bot.games import facts
 from bot.games.circus import Note, RefusalError, Turn, note
 from bot.games.keys import KEY, key_for, tokens_in
+from bot.games.overview import overview
 from bot.registry.models import Bounce, Outgoing, Player, Sending, Slot
+
+MOST_ALARMS = 5
 
 Attachment = Sequence[str]
 """File name, content type and text."""
@@ -59,10 +62,10 @@ def report_template_failures(turn: Turn) -> None:
 def resend(turn: Turn, mail: Outgoing) -> Outgoing:
     """A copy, for the player's present address and with its present key."""
     player = turn.session.get(Player, mail.player_id) if mail.player_id else None
-    recipient = player.email if player else mail.recipient
+    recipient = player.email if player and mail.template != "stranger" else mail.recipient
     if mail.state in (Sending.QUEUED, Sending.WAITING):
         raise RefusalError(f"Mail {mail.id} is still on its way.")
-    if not recipient or mail.games_id != turn.games.id:
+    if not (recipient and mail.text) or mail.games_id != turn.games.id:
         raise RefusalError(f"Mail {mail.id} belongs to earlier games, or to a player who has been forgotten.")
     same = (
         "games_id",
@@ -83,14 +86,15 @@ def resend(turn: Turn, mail: Outgoing) -> Outgoing:
         key = key_for(turn, recipient)
         copy.message_id, copy.subject = copy.message_id.replace(old, key), copy.subject.replace(old, key)
     copy.state = Sending.QUEUED
-    mail.state = Sending.RESENT if mail.state == Sending.FAILED else mail.state
+    mail.state = Sending.DROPPED if mail.state == Sending.FAILED else mail.state
     turn.session.execute(delete(Bounce).where(Bounce.address == recipient))
     turn.session.add(copy)
     return copy
 
 
 def announce(turn: Turn, template: str, **told: Any) -> None:
-    mail = write(turn, turn.settings.mail.list, template, **told)
+    foreword, turn.games.foreword = turn.games.foreword, None
+    mail = write(turn, turn.settings.mail.list, template, foreword=foreword, **told)
     turn.games.site_due = turn.now
     if turn.games.thread:
         mail.subject = f"Re: {mail.subject}"
@@ -114,6 +118,26 @@ def tell(turn: Turn, player: Player, *notes: Note, opens: Slot | None = None) ->
     return write_to(turn, player, "news", notes=notes, opens=opens)
 
 
+def write_to_stranger(
+    turn: Turn, address: str, notes: Sequence[Note], question: str = "", **told: Any
+) -> Outgoing:
+    """It carries no key, and no secret but what came from that address."""
+    told = {"problems": (), "held": None, **told}
+    return write(turn, address, "stranger", tokens=[question] if question else [], notes=notes, **told)
+
+
+def brief_editors(turn: Turn, code: str, **told: Any) -> None:
+    """A note at one of the few steps of the games."""
+    _write_to_editors(turn, code, overview=overview(turn), **told)
+
+
 def tell_editors(turn: Turn, code: str, **told: Any) -> None:
+    """Something needs them. Whatever goes wrong, they get only so many of these in a day."""
+    today = turn.local(turn.now).date()
+    if number := next((n for n in range(1, MOST_ALARMS + 1) if turn.first_time("alarm", today, n)), None):
+        _write_to_editors(turn, code, last_today=number == MOST_ALARMS, **told)
+
+
+def _write_to_editors(turn: Turn, code: str, **told: Any) -> None:
     for editor in turn.settings.mail.editors:
         write(turn, editor, "editors", tokens=[key_for(turn, editor)], note=note(code, **told))

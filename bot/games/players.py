@@ -1,12 +1,13 @@
 """Who is on the general list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import delete, select, update
 
 from bot.games.circus import RefusalError, Turn
+from bot.games.standings import general_list
 from bot.registry.models import Alias, Balance, Bounce, Hold, Key, Player
 from bot.rules.names import name_key
 
@@ -19,6 +20,7 @@ class Row:
     name: str
     email: str
     points: int | None  # None where the file has no such column
+    earned: int = 0  # how many of the points an export says were earned in races
 
 
 def player_at(turn: Turn, address: str) -> Player | None:
@@ -68,6 +70,7 @@ def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, An
     """Returns what changed. Imported points replace the opening balance, never the points earned."""
     changes: list[dict[str, Any]] = []
     seen: dict[int, int] = {}
+    earned = {each.player.id: each.earned for each in general_list(turn, year)}
     for row in rows:
         try:
             named, addressed = player_named(turn, row.name), player_at(turn, row.email)
@@ -78,7 +81,9 @@ def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, An
                 raise RefusalError(f"This is the player of row {seen[known.id]} again. Keep one of the two.")
             player = known or enrol(turn, row.name, row.email)
             seen[player.id] = row.line
-            changed = _update(turn, player, row, year)
+            # Points that this registry has booked already must not be counted again.
+            opening = None if row.points is None else row.points - min(row.earned, earned.get(player.id, 0))
+            changed = _update(turn, player, replace(row, points=opening), year)
         except RefusalError as error:
             raise RefusalError(f"row {row.line}: {error}") from None
         if changed or not known:

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from bot.games import calendar, facts, orders, plots, seats, standings
 from bot.games.circus import Note, Turn, note
 from bot.games.form import past_form
-from bot.games.letters import announce, tell, write, write_to
+from bot.games.letters import announce, brief_editors, tell, write_to, write_to_stranger
 from bot.games.players import player_at
 from bot.registry.models import Hold, Phase, Player, Round, Seat, Slot, Standing, Start
 from bot.rules import bracket
@@ -33,17 +33,14 @@ def start(turn: Turn, slot: Slot) -> None:
         call_off(turn, "too_few" if slot.round == 1 else "nobody_left")
         return
     skipped = _skip_rounds(turn, len(field), notes)
-    foreword = seats.take_foreword(turn)
     if this.skipped:
         closing, moved = calendar.begin_window(turn, slot)
         chariots = [_chariot(seat) for seat in field]
-        announce(
-            turn, "skipped", skipped=skipped, field=chariots, foreword=foreword, moved=moved, opens=closing
-        )
+        announce(turn, "skipped", skipped=skipped, field=chariots, moved=moved, opens=closing)
         for seat in field:
             notes[seat.player_id].insert(0, note("rounds_skipped", skipped=skipped))
     else:
-        _line_up(turn, this, field, foreword)
+        _line_up(turn, this, field)
     _lapse_holds(turn, notes)
     _tell_each(turn, notes)
 
@@ -77,7 +74,6 @@ def results(turn: Turn, slot: Slot) -> None:
         skipped=skipped,
         next_races=races,
         moved=moved,
-        foreword=seats.take_foreword(turn),
         opens=closing,
         attachments=[(f"{turn.games.id}-{this.name}.json", "application/json", text)],
     )
@@ -98,6 +94,7 @@ def results(turn: Turn, slot: Slot) -> None:
                 opens=closing,
             )
     _tell_each(turn, notes)
+    brief_editors(turn, "round", round=this.name)
 
 
 def call_off(turn: Turn, why: str, reason: str = "") -> None:
@@ -112,6 +109,7 @@ def call_off(turn: Turn, why: str, reason: str = "") -> None:
     announce(turn, "called_off", why=why, reason=reason)
     for player in concerned:
         tell(turn, player, note("called_off", why=why))
+    brief_editors(turn, "called_off")
 
 
 def _field(turn: Turn) -> list[Seat]:
@@ -144,7 +142,7 @@ def _skip_rounds(turn: Turn, field: int, notes: Notes) -> list[str]:
     return skipped
 
 
-def _line_up(turn: Turn, this: Round, field: list[Seat], foreword: str | None) -> None:
+def _line_up(turn: Turn, this: Round, field: list[Seat]) -> None:
     assert this.seed
     heading: Heading = {
         "games": turn.games.id,
@@ -163,7 +161,6 @@ def _line_up(turn: Turn, this: Round, field: list[Seat], foreword: str | None) -
         races=line_up(heading, this.seed),
         form=this.form,
         history=facts.finished_rounds(turn),
-        foreword=foreword,
     )
 
 
@@ -239,7 +236,7 @@ def _lapse_holds(turn: Turn, notes: Notes) -> None:
                 newcomers.add(hold.address)
             hold.open, hold.order = False, None
     for address in sorted(newcomers):
-        write(turn, address, "stranger", notes=[note("hold_lapsed")], problems=(), held=None)
+        write_to_stranger(turn, address, [note("hold_lapsed")])
 
 
 def _tell_each(turn: Turn, notes: Notes) -> None:

@@ -7,9 +7,9 @@ from sqlalchemy import func, select
 
 from bot.games import calendar, facts
 from bot.games.circus import Turn, note
-from bot.games.letters import announce, tell, write_to
+from bot.games.letters import announce, brief_editors, tell, write_to
 from bot.games.standings import general_list
-from bot.registry.models import Hold, Outgoing, Phase, Player, Seat, Sending, Slot, Standing
+from bot.registry.models import Hold, Phase, Player, Seat, Sending, Slot, Standing
 from bot.reports.diary import diary
 from bot.rules.dice import seed_hash
 
@@ -47,7 +47,6 @@ def open_entries(turn: Turn, slot: Slot) -> None:
         hashes=hashes,
         invited=[player.name for player in invited],
         banned=[player.name for player in banned],
-        foreword=take_foreword(turn),
         opens=deadline,
     )
     if moved:
@@ -57,11 +56,12 @@ def open_entries(turn: Turn, slot: Slot) -> None:
         tell(turn, player, note("banned"))
     for player in invited:
         _invite(turn, seat_for(turn, player), opens=deadline)
+    brief_editors(turn, "opened")
 
 
-def take_foreword(turn: Turn) -> str | None:
-    foreword, turn.games.foreword = turn.games.foreword, None
-    return foreword
+def pass_deadline(turn: Turn, slot: Slot) -> None:
+    expire(turn, slot.due)
+    brief_editors(turn, "deadline")
 
 
 def settle(turn: Turn, seat: Seat) -> None:
@@ -86,7 +86,7 @@ def offer_free_seats(turn: Turn) -> None:
                 _seat(turn, seat)
             else:
                 seat.deadline = _substitutes_time(turn, turn.now)
-                seat.asked_by = _invite(turn, seat, substitute=True)
+                _invite(turn, seat, substitute=True)
 
 
 def next_expiry(turn: Turn) -> datetime | None:
@@ -132,11 +132,13 @@ def _not_yet_asked(turn: Turn) -> list[Player]:
     return [each.player for each in general_list(turn) if each.player.email and each.player.id not in skip]
 
 
-def _invite(turn: Turn, seat: Seat, substitute: bool = False, **more: Any) -> Outgoing | None:
+def _invite(turn: Turn, seat: Seat, substitute: bool = False, **more: Any) -> None:
     seat.standing, seat.had_turn = Standing.INVITED, True
     dates = diary(turn.circus.press, facts.games(turn), facts.deadline(turn, seat))
     attached = [(f"{turn.games.id}.ics", "text/calendar", dates)]
-    return write_to(turn, seat.player, "invitation", substitute=substitute, attachments=attached, **more)
+    seat.asked_by = write_to(
+        turn, seat.player, "invitation", substitute=substitute, attachments=attached, **more
+    )
 
 
 def _seat(turn: Turn, seat: Seat) -> None:
@@ -161,7 +163,7 @@ def _substitutes_time(turn: Turn, start: datetime) -> datetime:
 def _expiry(turn: Turn, seat: Seat) -> datetime | None:
     """None while the mail that names a player's own deadline has yet to go out."""
     end = facts.deadline(turn, seat)
-    mail = seat.asked_by
+    mail = seat.asked_by if seat.deadline else None
     if mail and mail.state == Sending.QUEUED:
         return None
     if mail and mail.sent and mail.sent - mail.written > end - mail.sent:

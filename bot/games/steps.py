@@ -10,7 +10,7 @@ from bot.registry.models import Slot
 
 _SLOTS: dict[str, Callable[[Turn, Slot], None]] = {
     "invitations": seats.open_entries,
-    "deadline": lambda turn, slot: seats.expire(turn, slot.due),
+    "deadline": seats.pass_deadline,
     "start": rounds.start,
     "results": rounds.results,
 }

@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from bot.games.circus import Circus, RefusalError, Turn
 from bot.games.letters import tell_editors
 from bot.games.orders import Given
-from bot.inbox import machines, people
+from bot.inbox import editors, machines, people
 from bot.inbox.incoming import Incoming, Outcome
 from bot.reading import LARGEST_MAIL, Code, Envelope, Kind, Reading, read_envelope, read_mail
 from bot.registry.models import Logged
@@ -71,7 +71,7 @@ def _read(circus: Circus, mail: Mail) -> Reading:
 
 def _handle(line: Logged, incoming: Incoming) -> None:
     machines.replace_exposed_secrets(incoming)
-    line.what = machines.sort_out(incoming) or people.answer(incoming)
+    line.what = machines.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
     line.facts = {"capped": True} if incoming.capped else {}
 
 

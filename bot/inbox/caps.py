@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 
 from bot.games.circus import Note, Turn
 from bot.games.keys import QUESTION, tokens_in
-from bot.games.letters import tell_editors, write, write_to
+from bot.games.letters import tell_editors, write_to, write_to_stranger
 from bot.inbox.incoming import Incoming
 from bot.registry.models import Outgoing, Player, Sending, Tally
 
@@ -29,19 +29,8 @@ def reply_to_player(incoming: Incoming, player: Player, proven: bool, notes: lis
         as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
 
 
-def reply_to_stranger(
-    incoming: Incoming, notes: list[Note], address: str = "", question: str = "", **told: Any
-) -> None:
-    """It holds no secret but what the writer sent."""
-    told = {"problems": (), "held": None, **told}
-    mail = write(
-        incoming.turn,
-        address or incoming.envelope.sender,
-        "stranger",
-        tokens=[question] if question else [],
-        notes=notes,
-        **told,
-    )
+def reply_to_stranger(incoming: Incoming, notes: list[Note], address: str = "", **told: Any) -> None:
+    mail = write_to_stranger(incoming.turn, address or incoming.envelope.sender, notes, **told)
     as_reply(incoming, mail, Allowance.STRANGER)
 
 

@@ -14,14 +14,15 @@ from bot.registry.models import Alias, Hold, Player
 TIMES_ASKED = 2
 
 
-def place(incoming: Incoming, address: str, order: Order) -> Hold:
+def place(incoming: Incoming, address: str, order: Order | None = None, command: str | None = None) -> Hold:
     turn = incoming.turn
     hold = Hold(
         token=QUESTION + turn.token(f"question {incoming.given.stamp}"),
         games_id=turn.games.id,
         address=address,
         writer=incoming.envelope.sender,
-        order=orders.stored(order),
+        order=None if order is None else orders.stored(order),
+        command=command,
         stamp=incoming.given.stamp,
         next_round=incoming.given.next_round,
         asked=1,

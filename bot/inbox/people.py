@@ -34,7 +34,7 @@ def answer(incoming: Incoming) -> Outcome:
         )
         return Outcome.STRANGER
     outcome = _answer_player(incoming, player, player is sender, hold if asked is player else None)
-    if player is not sender and (asked is not player or _bare(reading.order)):
+    if player is not sender and (asked is not player or reading.order.bare):
         # The same words whatever became of the order, so that a forger learns nothing.
         told = [note("passed_on", name=player.name)]
         if sender:
@@ -44,14 +44,9 @@ def answer(incoming: Incoming) -> Outcome:
     return outcome
 
 
-def _bare(order: Order) -> Order:
-    """Without the writer's name, which orders nothing."""
-    return replace(order, fields={name: value for name, value in order.fields.items() if name != "player"})
-
-
 def _is_about_the_games(incoming: Incoming, sender: Player | None) -> bool:
     reading = incoming.reading
-    if reading.our_subject or incoming.keys or incoming.parent or _bare(reading.order):
+    if reading.our_subject or incoming.keys or incoming.parent or reading.order.bare:
         return True
     tried = reading.kind is not Kind.UNKNOWN and (reading.kind is not Kind.ENTRY or reading.problems)
     return bool(sender and tried)
@@ -72,7 +67,7 @@ def _answer_player(incoming: Incoming, player: Player, own_address: bool, answer
     if proven and incoming.envelope.sender == player.email:
         turn.session.execute(delete(Bounce).where(Bounce.address == player.email))
     hold = None
-    if not (order := _bare(reading.order)):
+    if not (order := reading.order.bare):
         notes = _without_an_order(incoming, answered)
     elif orders.is_late(turn, order, incoming.given) and incoming.given.next_round != orders.next_round(turn):
         notes = [note("hold_lapsed")]

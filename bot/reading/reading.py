@@ -1,7 +1,7 @@
 """What the reader makes of a mail."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.rules.dirty import Action
@@ -45,6 +45,11 @@ class Order:
     cancel_dirty: bool = False
     cancel_round: str | None = None  # the round that a cancelling names
     withdraw: bool = False
+
+    @property
+    def bare(self) -> "Order":
+        """Without the writer's name, which orders nothing."""
+        return replace(self, fields={name: value for name, value in self.fields.items() if name != "player"})
 
     def __bool__(self) -> bool:
         return bool(self.fields or self.same_as_last_time or self.dirty or self.cancel_dirty or self.withdraw)

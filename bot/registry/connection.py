@@ -45,6 +45,12 @@ def back_up(path: Path, copy: Path) -> None:
         raise
 
 
+def purge(path: Path) -> None:
+    """Empty the journal, which keeps old copies of what has been deleted."""
+    with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def revisions() -> list[str]:
     """Migrations are files named 0001_first.py, and so on."""
     names = (each.name for each in (MIGRATIONS / "versions").iterdir())

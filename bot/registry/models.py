@@ -239,7 +239,7 @@ class Sending(StrEnum):
     QUEUED = "queued"
     SENT = "sent"
     FAILED = "failed"
-    RESENT = "resent"  # it failed, and an editor has queued a copy
+    DROPPED = "dropped"  # an editor has queued a copy in its place, or its player is forgotten
 
 
 class Outgoing(Base):

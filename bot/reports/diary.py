@@ -17,9 +17,7 @@ def diary(press: Press, games: Mapping[str, Any], deadline: datetime) -> str:
     for name, start, end in [(None, deadline, None), *rounds]:
         event = icalendar.Event()
         event.add("uid", f"{games['id']}.{name or 'deadline'}.{games['address']}")
-        event.add(
-            "summary", " ".join(press.words("parts/diary.html", {"games": games, "round": name}).split())
-        )
+        event.add("summary", press.line("parts/diary.html", {"games": games, "round": name}))
         for key, moment in (("dtstamp", games["now"]), ("dtstart", start), ("dtend", end)):
             if moment:
                 event.add(key, moment.astimezone(UTC))

@@ -20,6 +20,7 @@ from bot.reports.plain import plain_text
 from bot.reports.story import ToldRound, tell
 from bot.rules import dirty
 from bot.rules.round import winner
+from bot.rules.rulebook import Problem, Rulebook
 
 T = TypeVar("T")
 
@@ -51,6 +52,12 @@ class Press:
     def words(self, template: str, facts: Mapping[str, Any]) -> str:
         """A template as plain text."""
         return self._render(template, facts, lambda html: _letter(f"<body>{html}").text.strip())
+
+    def line(self, template: str, facts: Mapping[str, Any]) -> str:
+        return " ".join(self.words(template, facts).split())
+
+    def problem(self, book: Rulebook, problem: Problem) -> str:
+        return self.line("parts/problem.html", {"games": {"book": book}, "problem": problem})
 
     def stories(self, games: Mapping[str, Any], history: Sequence[Mapping[str, Any]]) -> list[ToldRound]:
         return self._attempt("story", lambda environment: tell(environment, games, history))

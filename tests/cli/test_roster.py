@@ -1,3 +1,6 @@
+import csv
+from functools import partial
+
 import openpyxl
 import pytest
 
@@ -91,3 +94,25 @@ def test_a_file_without_points_leaves_the_balance_alone(ludi, load):
 def test_one_fault_refuses_the_whole_file(ludi, load, content, words):
     assert words in load(content, status=1)
     assert listed(ludi) == []
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_an_export_imports_again_here_or_elsewhere_and_no_name_is_a_formula(
+    ludi, entered, new_stage, tmp_path, suffix
+):
+    for n, odd in enumerate(["=1+1", "+SUM(A1)", "-Caeso", "@me", '\'Tis, "I"', "'=quoted", "x;=1"]):
+        ludi("players", "add", "--", odd, f"+odd{n}@example.org", on=entered)
+    entered.finish()
+    file = tmp_path / f"list.{suffix}"
+    ludi("players", "export", file, on=entered)
+    if suffix == "csv":
+        rows = csv.reader(file.read_text(encoding="utf-8-sig").splitlines())
+    else:
+        rows = openpyxl.load_workbook(file).active.values
+    assert not [cell for row in rows for cell in row if str(cell).startswith(("=", "+", "-", "@"))]
+    before, elsewhere = ludi("players", "list", "--json", on=entered), new_stage(players=0)
+    assert ludi("players", "import", file, on=entered).startswith("0 added, 0 changed")
+    ludi("players", "import", file, on=elsewhere)
+    assert listed(partial(ludi, on=elsewhere)) == [
+        (each["name"], each["email"], each["points"]) for each in before
+    ]

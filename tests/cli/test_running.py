@@ -21,7 +21,7 @@ def test_run_once_does_what_is_due(ludi, new_real_stage):
     stage = new_real_stage(players=3)
     stage.now = INVITATIONS
     assert ludi("run", "--once", "--json", on=stage)["invited"] == [name(0), name(1), name(2)]
-    assert len(stage.sent) == 4
+    assert len(stage.sent) == 5
 
 
 def test_the_log_lists_each_mail_and_never_tells_one_order_from_another(ludi, entered):

@@ -29,7 +29,7 @@ def stage(new_stage):
 
 
 def test_the_list_gets_a_call_whose_link_opens_the_form(stage):
-    (call,) = stage.sent
+    call, _ = stage.sent
     (link,) = lxml.html.fromstring(call.html).xpath("//a/@href")
     assert link in call.text
     parts = urlsplit(link)

@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from tests.stage import DEADLINE, INVITATIONS, LIST, QUARTER, SECOND, address, form, name, rome
+from tests.stage import DEADLINE, EDITOR, INVITATIONS, LIST, QUARTER, SECOND, address, form, name, rome
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
@@ -14,7 +14,7 @@ def test_the_best_sixteen_are_invited_at_the_slot_and_not_before(new_stage):
     assert stage.run(INVITATIONS - SECOND) == []
     assert stage.status["phase"] == "waiting"
     sent = stage.run(INVITATIONS)
-    assert [mail.to for mail in sent] == [LIST, *map(address, range(16))]
+    assert [mail.to for mail in sent] == [LIST, *map(address, range(16)), EDITOR]
     assert stage.status["invited"] == names(range(16))
 
 

@@ -61,7 +61,7 @@ def test_a_bouncing_editor_starts_no_loop(stage):
     for number in range(2, 6):
         for mail in stage.run():
             stage.arrive(bounce_of(mail, number))
-    assert len(stage.to(EDITOR)) == 2
+    assert len(stage.to(EDITOR)) == 1 + 2
 
 
 @pytest.mark.parametrize("headers", [{}, {"Message_ID": None}])

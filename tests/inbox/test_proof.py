@@ -14,7 +14,7 @@ def key(mail):
 
 def test_the_key_is_in_the_subject_and_the_message_id_and_is_each_players_own(stage):
     assert all(key(mail) in mail.id for mail in stage.sent[1:])
-    assert len({key(mail) for mail in stage.sent[1:]}) == 16
+    assert len({key(mail) for mail in stage.sent[1:]}) == 17
 
 
 @pytest.mark.parametrize("lost", [{"Subject": "new driver"}, {"In_Reply_To": "<rewritten@provider.example>"}])
@@ -212,7 +212,7 @@ def test_a_stranger_is_told_that_they_are_not_listed(stage):
 def test_mail_from_before_the_invitations_or_about_other_things_gets_no_reply(new_stage):
     stage = new_stage()
     stage.mail(0, form(0), at=INVITATIONS - SECOND)
-    assert len(stage.run(INVITATIONS)) == 17
+    assert len(stage.run(INVITATIONS)) == 18
     assert stage.write(0, "Are we still on for lunch?", Subject="Tuesday") == []
     assert stage.write(FORGER, "Name: Bob\nBuy now!", Subject="Offer") == []
     assert "confirmed" in stage.write(0, form(0), Subject="my chariot")[0]

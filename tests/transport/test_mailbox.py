@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from bot.config import Server
+from bot.service import Waker
 from bot.transport.mailbox import Mailbox
 from bot.transport.watcher import Watcher
 from tests.servers import HOST, Dovecot, Wire, imap_client, wait_for
@@ -130,7 +131,8 @@ def test_without_idle_the_poll_finds_the_mail(new_real_stage, dovecot):
     without = Dovecot("imap_capability = IMAP4rev1 LITERAL+")
     stage = new_real_stage(dovecot=without, players=2, mail={"poll_seconds": 0.1})
     stage.run(INVITATIONS)
-    serving = threading.Thread(target=stage.service.serve)
+    waker = Waker(stage.service, stage.file)
+    serving = threading.Thread(target=waker.serve)
     serving.start()
     try:
         assert not stage.imap.has_capability("IDLE")
@@ -138,6 +140,6 @@ def test_without_idle_the_poll_finds_the_mail(new_real_stage, dovecot):
             stage.mail(n, form(n))
             wait_for(lambda n=n: len(stage.to(n)) == 2)
     finally:
-        stage.service.stop()
+        waker.stop()
         serving.join()
         without.stop()

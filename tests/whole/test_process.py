@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.servers import PASSWORD, wait_for
-from tests.stage import LIST, SECOND, form, write_settings
+from tests.stage import EDITOR, LIST, SECOND, form, write_settings
 
 DAY = timedelta(days=1)
 
@@ -89,3 +89,19 @@ def test_sigkills_lose_nothing_and_repeat_a_mail_only_under_its_own_message_id(l
     assert 3 <= len(live.sent) - len(copies) < len(live.processes)
     assert all(len({mail.id for mail in live.to(n) if "is confirmed" in mail}) == 1 for n in range(4))
     assert len({mail.id for mail in live.to(LIST) if live.records[0]["seed"] in mail}) == 1
+
+
+def test_a_running_bot_follows_commands_and_edits_and_survives_a_broken_file(ludi, live):
+    live.start()
+    wait_for(lambda: live.to(EDITOR))
+    ludi("postpone", 1, on=live)
+    wait_for(lambda: "has postponed" in live.to(LIST)[-1])
+    good = live.file.read_text()
+    live.file.write_text(good + "[oops")
+    wait_for(lambda: "last good ones" in live.to(EDITOR)[-1])
+    live.mail(0, form(0))
+    wait_for(lambda: "confirmed" in live.to(0)[-1])
+    write_settings(
+        live.folder, **live.settings | {"games": live.settings["games"] | {"deadline": live.now + DAY / 2}}
+    )
+    wait_for(lambda: "has changed the calendar" in live.to(LIST)[-1])

@@ -1,0 +1,134 @@
+"""What wakes the cycle: a slot, the poll, new mail, a command, new settings or a clock that jumps."""
+
+import logging
+import queue
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, timedelta
+from pathlib import Path
+
+from apscheduler.schedulers.background import BackgroundScheduler
+from filelock import FileLock, Timeout
+from sqlalchemy.exc import OperationalError
+
+from bot import config
+from bot.games.circus import RefusalError
+from bot.games.letters import tell_editors
+from bot.service.cycle import Service
+from bot.transport.watcher import Watcher
+
+LONGEST_RETRY_SECONDS = 300
+
+log = logging.getLogger("ludi")
+
+
+class Waker:
+    def __init__(self, service: Service, settings_file: Path) -> None:
+        self._service, self._file = service, settings_file
+        # Unlike an Event, this queue may be rung from a signal handler.
+        self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._watcher = Watcher(service.circus.settings.imap, self.ring)
+        self._taken_up: object = None
+        self._complaint = ""
+
+    def serve(self) -> None:
+        service = self._service
+        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        scheduler.start()
+        self._watcher.start()
+        log.info("Serving the games %s. Ctrl-C stops the bot.", service.circus.settings.games.id)
+        failures = 0
+        try:
+            while not service.stopping:
+                seen = self._follow_settings()
+                failures = 0 if service.cycle() else failures + 1
+                now = service.circus.clock()
+                alarms = {"poll": now + timedelta(seconds=self._pause(failures))}
+                # An overdue slot that waits for the mailbox must not keep the bot awake.
+                if service.next_due and (service.next_due > now or service.read_until):
+                    alarms["slot"] = service.next_due
+                for name, moment in alarms.items():
+                    scheduler.add_job(self.ring, "date", run_date=moment, id=name, replace_existing=True)
+                self._sleep(seen)
+        finally:
+            self._watcher.stop()
+            scheduler.shutdown(wait=False)
+            service.mailbox.close()
+
+    def ring(self) -> None:
+        self._bell.put(None)
+
+    def stop(self) -> None:
+        self._service.stopping = True
+        self.ring()
+
+    def _pause(self, failures: int) -> float:
+        poll = self._service.circus.settings.mail.poll_seconds
+        back_off = min(1 << min(failures, 10), LONGEST_RETRY_SECONDS) if failures else poll
+        # Trouble with sending is no reason to read less often.
+        return min(back_off, poll) if self._service.read_until else back_off
+
+    def _sleep(self, settings_seen: object) -> None:
+        """The scheduler's own wait notices neither a suspended machine nor a clock that is set."""
+        journal = Path(f"{self._service.circus.settings.storage.database}-wal")
+        offset, files = time.time() - time.monotonic(), (settings_seen, _version(journal))
+        while abs(time.time() - time.monotonic() - offset) < 2 and files == (
+            _version(self._file),
+            _version(journal),
+        ):
+            with suppress(queue.Empty):
+                self._bell.get(timeout=1)
+                break
+        while not self._bell.empty():
+            self._bell.get()
+
+    def _follow_settings(self) -> object:
+        """A file that is refused is tried again each cycle: a new id is right once the games are over."""
+        version, service = _version(self._file), self._service
+        if version == self._taken_up:
+            return version
+        imap = service.circus.settings.imap
+        with suppress(OperationalError):
+            try:
+                service.take_up(config.load(self._file))
+            except config.SettingsError as error:
+                self._complain(str(error), version)
+            else:
+                self._taken_up, self._complaint = version, ""
+        if service.circus.settings.imap != imap:
+            self._watcher.stop()
+            self._watcher = Watcher(service.circus.settings.imap, self.ring)
+            self._watcher.start()
+        return version
+
+    def _complain(self, complaint: str, version: object) -> None:
+        if complaint == self._complaint:
+            return
+        time.sleep(0.5)  # the file may be caught in the middle of being saved
+        if _version(self._file) == version:
+            log.error("The last good settings stay in force. %s", complaint)
+            with self._service.circus.turn() as turn:
+                tell_editors(turn, "settings", error=complaint)
+            self._complaint = complaint
+
+
+def _version(file: Path) -> object:
+    try:
+        state = file.stat()
+    except OSError:
+        return "missing"
+    return state.st_mtime_ns, state.st_size
+
+
+@contextmanager
+def only_one(settings: config.Settings) -> Iterator[None]:
+    """The lock goes with the process, however that ends."""
+    database = settings.storage.database.resolve()
+    database.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(f"{database}.lock", mode=0o600).acquire(timeout=0)
+    except Timeout:
+        raise RefusalError(f"Another `ludi run` is already using {database}. Stop that one first.") from None
+    with lock:
+        yield

@@ -1,0 +1,91 @@
+from datetime import date, datetime
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from bot import config
+from bot.cli import setup
+from tests.stage import BOT, EDITOR, LIST
+
+ANSWERS = ["--list", LIST, "--editor", EDITOR, "--first-race", "2099-10-28"]
+
+
+def test_init_knows_a_provider_by_the_address_and_points_to_check(ludi, tmp_path):
+    told = ludi(
+        "init", "--address", "Ludi@Gmail.com", "--open", "--rounds", 5, "--rulebook", "societas", *ANSWERS
+    )
+    for words in ("mailbox of its own", "app password", "ludi check"):
+        assert words in told
+    settings = config.load(tmp_path / "ludi.toml")
+    assert (settings.imap.host, settings.smtp.port, settings.games.seat_count) == ("imap.gmail.com", 465, 64)
+    assert "exists already" in ludi("init", status=2)
+
+
+def test_microsoft_gets_starttls_and_xoauth2(ludi, tmp_path):
+    ludi("init", "--address", BOT, "--provider", "Microsoft365", *ANSWERS)
+    smtp = config.load(tmp_path / "ludi.toml").smtp
+    assert (smtp.port, smtp.security, smtp.login) == (587, "starttls", "xoauth2")
+
+
+def test_init_asks_again_after_a_wrong_answer(ludi, tmp_path):
+    answers = [
+        "ludi",
+        BOT,
+        LIST,
+        EDITOR,
+        "imap.example.org",
+        "smtp.example.org",
+        "01/02/2099",
+        "2001-01-01",
+        "February 1, 2099",
+    ]
+    told = ludi("init", typed="\n".join(answers))
+    for words in ("not a mail address", "not clear as a day", "not in the future"):
+        assert words in told
+    assert config.load(tmp_path / "ludi.toml").games.rounds[0].start == datetime(2099, 2, 1, 19)
+
+
+def test_init_leaves_no_file_that_would_not_load(ludi, tmp_path):
+    assert "own address" in ludi("init", "--address", EDITOR, "--provider", "gmail", *ANSWERS, status=2)
+    assert not (tmp_path / "ludi.toml").exists()
+
+
+def test_the_example_is_what_init_writes_for_the_2002_games(ludi, tmp_path, monkeypatch):
+    propose = setup.propose
+    monkeypatch.setattr(
+        setup, "propose", lambda first, rounds, now: propose(first, rounds, datetime(2002, 1, 1))
+    )
+    hosts = ["--imap-host", "imap.example.org", "--smtp-host", "smtp.example.org"]
+    ludi("init", "--address", BOT, *hosts, *ANSWERS[:-1], "28 Oct 2002")
+    assert (tmp_path / "ludi.toml").read_text() == (
+        Path(__file__).parents[2] / "config.example.toml"
+    ).read_text()
+
+
+@pytest.mark.parametrize("today", range(18, 26))
+def test_a_near_first_race_draws_the_calendar_closer(today):
+    now = datetime(2002, 10, today, 23, 30)
+    dates = setup.propose(date(2002, 10, 28), 3, now)
+    assert all(
+        a < b for a, b in pairwise([now, dates["invitations"], dates["deadline"], dates["rounds"][0][0]])
+    )
+    assert (dates["deadline"] - dates["invitations"]).days >= 1
+
+
+def test_preview_shows_the_configured_games_and_sends_and_stores_nothing(ludi, new_stage, tmp_path):
+    (tmp_path / "own/mail").mkdir(parents=True)
+    (tmp_path / "own/mail/invitation.html").write_text("<p>Our own words, {{ you.name }}.</p>")
+    stage = new_stage(games={"title": "Ludi Florales"}, storage={"templates": str(tmp_path / "own")})
+    told = ludi("preview", "--folder", tmp_path / "shown", on=stage)
+    for words in (
+        "Ludi Florales",
+        "Our own words",
+        "The results of the final",
+        "Please mend",
+        "called off",
+        "Salve, editor",
+    ):
+        assert words in told
+    assert (tmp_path / "shown/site/index.html").exists()
+    assert (stage.run(), stage.status["phase"]) == ([], "waiting")

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.stage import EDITOR, INVITATIONS, LIST, QUARTER, address, form, name
+
+
+def command(stage, text, sender=EDITOR):
+    return next(
+        mail for mail in reversed(stage.write(sender, text, stage.to(sender)[0])) if mail.to == sender
+    )
+
+
+def postponed(stage):
+    return any("has postponed" in mail for mail in stage.to(LIST))
+
+
+def test_the_four_commands_work_in_reply_to_the_first_note(stage):
+    assert "postpone 2 days" in stage.to(EDITOR)[0]
+    assert "That is done" in command(
+        stage, f"Enter for {name(0)}:\n{form(0, name=None)}\n\nSent from my phone"
+    )
+    assert f"Entered: {name(0)}." in command(stage, "Overview")
+    assert "Quirites! Welcome." in command(stage, "foreword\nQuirites!\n\nWelcome.")
+    command(stage, "postpone by 1 day")
+    assert postponed(stage)
+    assert "Quirites! Welcome." in stage.to(LIST)[-1]
+
+
+def test_a_refused_or_unknown_command_is_explained(stage):
+    assert 'No player is called "Nemo"' in command(stage, "enter for Nemo\nDriver: X")
+    assert "first line is no command" in command(stage, "please postpone a bit")
+
+
+def test_a_forged_editor_is_refused_and_the_real_one_asked(stage):
+    (question,) = stage.write(EDITOR, "postpone 2 days", stage.to(0)[0], Reply_To="forger@example.net")
+    assert (question.to, postponed(stage)) == (EDITOR, False)
+    stage.write(EDITOR, "yes")
+    stage.write(EDITOR, "no", question)
+    stage.write(EDITOR, "yes", question)
+    assert not postponed(stage)
+
+
+def test_an_editors_yes_carries_out_a_held_command_once(stage):
+    (question,) = stage.write(EDITOR, "postpone 2 days")
+    for _ in range(2):
+        stage.write(EDITOR, "Yes", question)
+    assert stage.status["next"]["due"].startswith("2002-10-28")
+
+
+def test_a_held_entry_for_a_player_lapses_at_the_start(entered):
+    (question,) = entered.write(EDITOR, f"enter for {name(0)}\nTactics: 1")
+    entered.run_to(QUARTER)
+    assert "Nothing has changed" in entered.write(EDITOR, "yes", question)[0]
+    assert entered.entry(0)["tactics"] == 3
+
+
+@pytest.mark.parametrize("text", ["postpone 2 days", "overview", f"enter for {name(1)}\nDriver: Pontius"])
+def test_a_player_is_no_editor_even_with_an_editors_key(entered, text):
+    (reply,) = entered.write(0, text, entered.to(EDITOR)[0])
+    assert "only an editor" in reply
+    assert not postponed(entered)
+    assert "Pontius" not in (entered.entry(0)["driver"], entered.entry(1)["driver"])
+
+
+def test_an_editor_who_races_can_do_both_from_one_address(new_stage):
+    stage = new_stage(players=3, mail={"editors": [address(0)]})
+    stage.run(INVITATIONS)
+    assert "confirmed" in command(stage, form(0), address(0))
+    assert f"Entered: {name(0)}." in command(stage, "overview", address(0))
