@@ -7,7 +7,7 @@ import pytest
 import typer.main
 
 from bot import config
-from bot.cli import app
+from bot.cli import app, setup
 from tests.stage import LIST, ROME, Stage, toml
 
 ROOT = Path(__file__).parents[1]
@@ -63,9 +63,13 @@ def test_the_editors_guide_leads_from_init_to_a_winner(ludi, new_real_stage, tmp
         file.unlink()
     monkeypatch.chdir(stage.folder)
     Path("players.csv").write_text(players)
-    # The only liberties: the year is one that is still to come, and the servers are the test's own.
+    # The only liberties: it is 2002, and the servers are the test's own.
+    propose = setup.propose
+    monkeypatch.setattr(
+        setup, "propose", lambda first, rounds, now: propose(first, rounds, datetime(2002, 1, 1))
+    )
     typed = re.sub(
-        r"\b20\d\d\b", "2099", "\n".join(line.partition(": ")[2] for line in dialogue.splitlines())
+        r"\b20\d\d\b", "2002", "\n".join(line.partition(": ")[2] for line in dialogue.splitlines())
     )
     steps = [
         shlex.split(line, comments=True)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from bot.rules.names import JOINERS
+
 if TYPE_CHECKING:
     from bot.config import Settings
     from bot.games.circus import Circus, Turn
@@ -49,7 +51,10 @@ def print_json(value: object) -> None:
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
-    cells = [["".join(c if c.isprintable() else "?" for c in str(cell)) for cell in row] for row in rows]
+    cells = [
+        ["".join(c if c.isprintable() or c in JOINERS else "?" for c in str(cell)) for cell in row]
+        for row in rows
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())

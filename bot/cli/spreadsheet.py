@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from bot.config import checked_address
 from bot.games.circus import RefusalError
@@ -115,7 +116,10 @@ def _table(rows: Iterable[Iterable[object]]) -> Table:
     table: Table = []
     for row in rows:
         table.append(
-            ["" if cell is None else " ".join(str(cell).split()) for cell in list(row)[:MOST_COLUMNS]]
+            [
+                "" if cell is None else " ".join(normalize("NFC", str(cell)).split())
+                for cell in list(row)[:MOST_COLUMNS]
+            ]
         )
         if len(table) > MOST_ROWS:
             raise RefusalError(f"it has more than {MOST_ROWS:,} rows. Keep only the players in it.")

@@ -8,14 +8,14 @@ from bot.rules.rulebook import Problem
 LONGEST_NAME = 100
 
 # Joiners are invisible too, but Persian, Indic scripts and emoji cannot be written without them.
-_JOINERS = "\u200c\u200d"
+JOINERS = "\u200c\u200d"
 _ADDRESS = re.compile(r"\S@[\w-]+\.\w")
 
 
 def name_problem(field: str, name: str) -> Problem | None:
     if len(name) > LONGEST_NAME:
         return Problem("name_too_long", field, str(LONGEST_NAME))
-    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in _JOINERS for c in name):
+    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in JOINERS for c in name):
         return Problem("name_has_controls", field)
     if _ADDRESS.search(name):
         return Problem("name_is_address", field)

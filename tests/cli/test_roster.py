@@ -1,4 +1,5 @@
 import csv
+import unicodedata
 from functools import partial
 
 import openpyxl
@@ -31,6 +32,7 @@ def listed(ludi):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(",", "\t"),
+        unicodedata.normalize("NFD", CLEAN),
         "sep=;\n" + CLEAN.replace(",", ";").replace(";12", ";12,0"),
         "The general list, 2755\n\n" + CLEAN.replace("7\n", "7.0\n,,\n\n"),
         "Rank;Points 2002;E-Mail;Roman Name;Notes\n"
