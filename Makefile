@@ -2,16 +2,25 @@ PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint sweep
+.PHONY: demo test lint sweep bench
 
 demo: .venv/installed
 	$(BIN)/ludi demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --quiet
+	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 
 sweep: .venv/installed-dev
-	SWEEP=all $(BIN)/pytest --numprocesses auto --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py tests/reports/test_story.py
+	SWEEP=all $(BIN)/pytest --numprocesses auto --dist worksteal --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py tests/reports/test_story.py
+
+# `make bench MAILMAN=` leaves GNU Mailman out.
+MAILMAN ?= .venv-mailman/bin/mailman
+bench: .venv/installed-dev $(MAILMAN)
+	$(BIN)/python -m tools.bench $(if $(MAILMAN),--mailman $(MAILMAN))
+
+.venv-mailman/bin/mailman:
+	$(PYTHON) -m venv .venv-mailman
+	.venv-mailman/bin/python -m pip install --quiet --disable-pip-version-check mailman==3.3.10
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import select, update
-from sqlalchemy.orm import undefer_group
+from sqlalchemy import Row, bindparam, select, update
 
+from bot.config import Settings
 from bot.games.circus import Circus, Turn
 from bot.games.letters import tell_editors
 from bot.registry.models import Bounce, Outgoing, Sending
@@ -16,6 +17,10 @@ from bot.transport.post import Post, RefusedError
 
 LONGEST_PAUSE = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
+
+_THE_MAIL = Outgoing.id == bindparam("number")
+_QUEUED = select(Outgoing.__table__).where(_THE_MAIL, Outgoing.state == Sending.QUEUED)
+_SENT = update(Outgoing).where(_THE_MAIL).values(state=Sending.SENT, sent=bindparam("when"), error=None)
 
 log = logging.getLogger("ludi")
 
@@ -66,11 +71,10 @@ class Outbox:
             return due
 
     def _hand_over(self, number: int) -> bool:
-        with self.circus.turn() as turn:
-            mail = turn.session.get(Outgoing, number, options=[undefer_group("content")])
-            if mail is None or mail.state != Sending.QUEUED:
+        with self.circus.engine.begin() as connection:
+            if not (mail := connection.execute(_QUEUED, {"number": number}).first()):
                 return True
-            outbound = _outbound(turn, mail)
+        outbound = _outbound(self.circus.settings, mail)
         try:
             self.post.send(outbound.sender, outbound.recipient, _bytes(outbound))
         except RefusedError as refusal:
@@ -87,19 +91,18 @@ class Outbox:
     def _record_taken(self) -> None:
         for number, when in self._taken.items():
             with self.circus.engine.begin() as connection:
-                sent = update(Outgoing).where(Outgoing.id == number)
-                connection.execute(sent.values(state=Sending.SENT, sent=when, error=None))
+                connection.execute(_SENT, {"number": number, "when": when})
         self._taken.clear()
 
 
-def _outbound(turn: Turn, mail: Outgoing) -> Outbound:
+def _outbound(settings: Settings, mail: Row[Any]) -> Outbound:
     return Outbound(
-        sender_name=turn.games.title,
-        sender=turn.settings.mail.address,
+        sender_name=settings.games.title,
+        sender=settings.mail.address,
         recipient=mail.recipient,
         subject=mail.subject,
         message_id=mail.message_id,
-        date=turn.local(mail.written),
+        date=mail.written.astimezone(settings.games.zone),
         references=mail.references,
         is_reply=mail.is_reply,
         text=mail.text,

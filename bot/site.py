@@ -1,6 +1,5 @@
 """The website: static files, written from the public record alone."""
 
-import json
 import logging
 import subprocess
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from bot.games.chronicle import chronicle
 from bot.games.circus import Circus
 from bot.games.letters import report_template_failures, tell_editors
 from bot.reports.press import Press
+from bot.rules.record import as_json
 
 UPLOAD_SECONDS = 120
 TRY_AGAIN_AFTER = timedelta(minutes=15)
@@ -97,7 +97,7 @@ def _files(press: Press, public: dict[str, Any]) -> Iterator[tuple[str, str]]:
         folder = f"games/{games['id']}"
         for told in press.stories(games, edition["history"]):
             name = told.record["round"]
-            yield f"records/{games['id']}/{name}.json", json.dumps(told.record, ensure_ascii=False) + "\n"
+            yield f"records/{games['id']}/{name}.json", as_json(told.record)
             for each in told.races:
                 path = f"{folder}/{name}-{each.race['number']}.html"
                 yield page("race.html", path, **edition, told=told, record=told.record, this=each)

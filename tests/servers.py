@@ -1,6 +1,7 @@
 """Real mail servers on loopback: Dovecot, and an SMTP server that fails on request."""
 
 import grp
+import logging
 import os
 import pwd
 import shutil
@@ -135,6 +136,9 @@ def imap_client(port, user):
     client = IMAPClient(HOST, port, ssl=False, timeout=30)
     client.login(user, PASSWORD)
     return client
+
+
+logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns of its own deprecations
 
 
 class Smtp:

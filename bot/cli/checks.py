@@ -14,6 +14,8 @@ from bot.transport.login import ServerError
 from bot.transport.mailbox import Mailbox
 from bot.transport.post import Post
 
+MAILMANS_LIMIT = 40
+
 
 class Finding(NamedTuple):
     level: Literal["ok", "note", "wrong"]
@@ -25,7 +27,7 @@ def examine(circus: Circus) -> tuple[list[Finding], list[dict[str, Any]]]:
     with looking(circus) as turn:
         findings = list(_games(turn))
         calendar = [slot_facts(turn, slot) for slot in turn.games.slots]
-    return [*_servers(circus.settings), *findings, *_templates(circus)], calendar
+    return [*_servers(circus.settings), *findings, *_rehearsed(circus)], calendar
 
 
 def _servers(settings: Settings) -> Iterator[Finding]:
@@ -62,9 +64,16 @@ def _games(turn: Turn) -> Iterator[Finding]:
         )
 
 
-def _templates(circus: Circus) -> Iterator[Finding]:
-    faults = dict.fromkeys([*circus.press.faults(), *rehearse(circus.settings).failures])
+def _rehearsed(circus: Circus) -> Iterator[Finding]:
+    rehearsal, settings = rehearse(circus.settings), circus.settings
+    faults = dict.fromkeys([*circus.press.faults(), *rehearsal.failures])
     for fault in faults:
         yield Finding("wrong", "templates", fault)
     if not faults:
         yield Finding("ok", "templates", "Every mail and page renders, in games with invented players.")
+    posts = [mail for mail in rehearsal.mails if mail.recipient == settings.mail.list]
+    largest = max(len(mail.text + mail.html + str(mail.attachments)) for mail in posts)
+    # The rehearsal's field is about 16, and encoding adds a tenth.
+    if (kilobytes := round(1.1 * largest * max(1, settings.games.seat_count / 16) / 1024)) > MAILMANS_LIMIT:
+        words = f"With every seat taken, a post may reach {kilobytes} kB. Make sure that the list passes that"
+        yield Finding("note", "list", f"{words}: Mailman holds back more than {MAILMANS_LIMIT} by default.")

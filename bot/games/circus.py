@@ -4,7 +4,7 @@ import secrets
 from base64 import b32encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -60,6 +60,8 @@ class Turn:
     session: Session
     games: Games
     now: datetime
+    # The session keeps a row only while someone else does, and would fetch it again at each use.
+    _seats: dict[int, Seat | None] = field(default_factory=dict, init=False)
 
     @property
     def settings(self) -> Settings:
@@ -88,7 +90,17 @@ class Turn:
         return next((each for each in self.games.rounds if not each.started and not each.skipped), None)
 
     def seat(self, player: Player) -> Seat | None:
-        return self.session.get(Seat, (self.games.id, player.id))
+        if player.id not in self._seats:
+            self._seats[player.id] = self.session.get(Seat, (self.games.id, player.id))
+        return self._seats[player.id]
+
+    def seat_for(self, player: Player) -> Seat:
+        """A player who has no part in these games yet begins as a standby."""
+        if not (seat := self.seat(player)):
+            seat = Seat(games_id=self.games.id, player=player, standing=Standing.STANDBY, entry={}, stamps={})
+            self._seats[player.id] = seat
+            self.session.add(seat)
+        return seat
 
     def seats(self, *standings: Standing) -> list[Seat]:
         found = select(Seat).where(Seat.games_id == self.games.id, Seat.standing.in_(standings))

@@ -2,7 +2,7 @@
 
 import re
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, select
 
 from bot.games.circus import Turn
 from bot.registry.models import Key
@@ -10,13 +10,17 @@ from bot.registry.models import Key
 KEY = "L-"
 QUESTION = "Q-"
 
+# Building a query takes longer than running it, so those that every mail needs are built once.
+_KEYS = select(Key.token, Key.live).where(
+    Key.games_id == bindparam("games"), Key.address == bindparam("address")
+)
+
 
 def key_for(turn: Turn, address: str) -> str:
-    theirs = select(Key).where(Key.games_id == turn.games.id, Key.address == address)
-    if key := turn.session.scalar(theirs.where(Key.live)):
-        return key.token
-    earlier = turn.session.scalar(select(func.count()).select_from(theirs.subquery()))
-    token = KEY + turn.token(f"key {address} {earlier}")
+    theirs = dict(turn.session.execute(_KEYS, {"games": turn.games.id, "address": address}).all())
+    if token := next((token for token, live in theirs.items() if live), None):
+        return token
+    token = KEY + turn.token(f"key {address} {len(theirs)}")
     turn.session.add(Key(token=token, games_id=turn.games.id, address=address))
     return token
 

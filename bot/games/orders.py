@@ -104,7 +104,7 @@ def carry_out(turn: Turn, player: Player, order: Order, given: Given) -> list[No
     order, notes = screen(turn, player, order, given)
     if not order:
         return notes
-    seat = seats.seat_for(turn, player)
+    seat = turn.seat_for(player)
     done = []
     if order.fields:
         done.append(_enter(turn, seat, order, given))

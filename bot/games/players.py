@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from bot.games.circus import RefusalError, Turn
 from bot.games.standings import general_list
 from bot.registry.models import Alias, Balance, Bounce, Hold, Key, Player
 from bot.rules.names import name_key
+
+_AT = select(Player).where(Player.email == bindparam("address"))
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Row:
 
 
 def player_at(turn: Turn, address: str) -> Player | None:
-    if player := turn.session.scalar(select(Player).where(Player.email == address)):
+    if player := turn.session.scalar(_AT, {"address": address}):
         return player
     alias = turn.session.get(Alias, address)
     return alias.player if alias else None

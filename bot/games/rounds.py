@@ -1,6 +1,5 @@
 """A round is two steps. The start locks the orders; only the results slot rolls the dice."""
 
-import json
 from collections import defaultdict
 
 from sqlalchemy import select
@@ -13,7 +12,7 @@ from bot.games.players import player_at
 from bot.registry.models import Hold, Phase, Player, Round, Seat, Slot, Standing, Start
 from bot.rules import bracket
 from bot.rules.dirty import FINES_FOR_A_BAN, Verdict
-from bot.rules.record import Chariot, Heading, Record
+from bot.rules.record import Chariot, Heading, Record, as_json
 from bot.rules.round import line_up, play, qualifiers
 
 Notes = dict[int, list[Note]]
@@ -64,7 +63,7 @@ def results(turn: Turn, slot: Slot) -> None:
         if coming and field
         else []
     )
-    text = json.dumps(record, ensure_ascii=False)
+    text = as_json(record)
     announce(
         turn,
         "results",

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from bot.games import calendar, facts
 from bot.games.circus import Turn, note
@@ -13,20 +13,13 @@ from bot.registry.models import Hold, Phase, Player, Seat, Sending, Slot, Standi
 from bot.reports.diary import diary
 from bot.rules.dice import seed_hash
 
-
-def seat_for(turn: Turn, player: Player) -> Seat:
-    if seat := turn.seat(player):
-        return seat
-    seat = Seat(games_id=turn.games.id, player=player, standing=Standing.STANDBY, entry={}, stamps={})
-    turn.session.add(seat)
-    return seat
+_TAKEN = select(func.count()).where(
+    Seat.games_id == bindparam("games"), Seat.standing.in_([Standing.INVITED, Standing.SEATED])
+)
 
 
 def free_seats(turn: Turn) -> int:
-    taken = select(func.count()).where(
-        Seat.games_id == turn.games.id, Seat.standing.in_([Standing.INVITED, Standing.SEATED])
-    )
-    return turn.games.seat_count - (turn.session.scalar(taken) or 0)
+    return turn.games.seat_count - turn.session.execute(_TAKEN, {"games": turn.games.id}).scalar_one()
 
 
 def open_entries(turn: Turn, slot: Slot) -> None:
@@ -52,10 +45,10 @@ def open_entries(turn: Turn, slot: Slot) -> None:
     if moved:
         announce(turn, "moved", why="late")
     for player in banned:
-        seat_for(turn, player).standing = Standing.BANNED
+        turn.seat_for(player).standing = Standing.BANNED
         tell(turn, player, note("banned"))
     for player in invited:
-        _invite(turn, seat_for(turn, player), opens=deadline)
+        _invite(turn, turn.seat_for(player), opens=deadline)
     brief_editors(turn, "opened")
 
 
@@ -80,7 +73,7 @@ def offer_free_seats(turn: Turn) -> None:
         _seat_standbys(turn)
     elif turn.now < turn.slot("start", 1).due:
         for player in _not_yet_asked(turn)[:free]:
-            seat = seat_for(turn, player)
+            seat = turn.seat_for(player)
             seat.substitute = True
             if turn.book.complete(seat.entry):
                 _seat(turn, seat)

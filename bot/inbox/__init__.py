@@ -6,7 +6,7 @@ import re
 import traceback
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import OperationalError
 
 from bot.games.circus import Circus, RefusalError, Turn
@@ -19,6 +19,8 @@ from bot.registry.models import Logged
 from bot.rules.rulebook import Problem
 from bot.rules.shelf import RULEBOOKS
 from bot.transport.mailbox import Mail
+
+_SEEN = select(Logged.id).where(Logged.fingerprint == bindparam("fingerprint"))
 
 log = logging.getLogger("ludi")
 
@@ -77,7 +79,7 @@ def _handle(line: Logged, incoming: Incoming) -> None:
 
 def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> Logged | None:
     fingerprint = _fingerprint(mail, envelope)
-    if turn.session.scalar(select(Logged.id).where(Logged.fingerprint == fingerprint)):
+    if turn.session.scalar(_SEEN, {"fingerprint": fingerprint}):
         return None
     line = Logged(
         games_id=turn.games.id, at=mail.arrived, who=envelope.sender, what="", fingerprint=fingerprint

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from bot.games.circus import Note, Turn
 from bot.games.keys import QUESTION, tokens_in
@@ -14,6 +14,9 @@ from bot.registry.models import Outgoing, Player, Sending, Tally
 
 _EVERYONE = ""
 _LONGEST_THREAD = 10
+_WAITING = select(Outgoing).where(
+    Outgoing.recipient == bindparam("address"), Outgoing.state == Sending.WAITING
+)
 
 
 class Allowance(StrEnum):
@@ -50,9 +53,7 @@ def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
 def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
     """Whether the mail goes today. Past a cap, it takes the place of the one that waits for that address."""
     today = turn.local(turn.now).date()
-    waiting = turn.session.scalar(
-        select(Outgoing).where(Outgoing.recipient == mail.recipient, Outgoing.state == Sending.WAITING)
-    )
+    waiting = turn.session.scalar(_WAITING, {"address": mail.recipient})
     if _spend(turn, today, allowance, mail.recipient):
         # What waited is now out of date, unless it asks a question.
         if waiting and not tokens_in(QUESTION, waiting.subject):

@@ -8,7 +8,7 @@ from bot.games.keys import key_for
 from bot.games.letters import write
 from bot.games.orders import Given
 from bot.games.overview import overview
-from bot.games.players import player_at, player_named
+from bot.games.players import player_named
 from bot.inbox import holds
 from bot.inbox.caps import Allowance, as_reply, reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
@@ -29,7 +29,7 @@ def answer(incoming: Incoming) -> Outcome | None:
     hold = holds.answered_by(incoming)
     if hold and hold.command and hold.address in editors and not command:
         return _settle(incoming, hold)
-    player = player_at(turn, sender)
+    player = incoming.sender
     if sender not in editors:
         if not command or not (player or incoming.reading.our_subject or incoming.keys):
             return None

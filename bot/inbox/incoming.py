@@ -9,8 +9,9 @@ from sqlalchemy import select
 from bot.games.circus import Turn
 from bot.games.keys import KEY, tokens_in
 from bot.games.orders import Given
+from bot.games.players import player_at
 from bot.reading import Envelope, Reading
-from bot.registry.models import Key, Outgoing
+from bot.registry.models import Key, Outgoing, Player
 
 
 class Outcome(StrEnum):
@@ -40,6 +41,11 @@ class Incoming:
     @property
     def envelope(self) -> Envelope:
         return self.reading.envelope
+
+    @cached_property
+    def sender(self) -> Player | None:
+        """The player whose address is on the mail, which proves nothing."""
+        return player_at(self.turn, self.envelope.sender)
 
     @cached_property
     def keys(self) -> list[Key]:

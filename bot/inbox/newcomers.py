@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.games import orders
 from bot.games.circus import note
-from bot.games.players import enrol, player_at, player_named
+from bot.games.players import enrol, player_named
 from bot.inbox import holds
 from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
@@ -47,8 +47,7 @@ def tell_member(incoming: Incoming) -> None:
     if len(incoming.reading.order.fields) < 2 or not ours or mail.address in envelope.recipients:
         return
     if envelope.sender not in ("", mail.list) and turn.first_time("entered on the list", envelope.sender):
-        player = player_at(turn, envelope.sender)
-        if player:
+        if player := incoming.sender:
             reply_to_player(incoming, player, False, [note("entered_on_the_list")], problems=())
         else:
             reply_to_stranger(incoming, [note("entered_on_the_list"), note("how_to_enter")])

@@ -21,7 +21,7 @@ def answer(incoming: Incoming) -> Outcome:
     asked = player_at(turn, hold.address) if hold else None
     if hold and asked and reading.answer is not None:
         return holds.settle(incoming, hold, asked)
-    sender = player_at(turn, incoming.envelope.sender)
+    sender = incoming.sender
     if not hold and not _is_about_the_games(incoming, sender):
         return Outcome.UNRELATED
     keyed = (player_at(turn, key.address) for key in incoming.live_keys)

@@ -167,7 +167,7 @@ class Seat(Base):
     extended: Mapped[bool] = mapped_column(default=False)
     reminded: Mapped[bool] = mapped_column(default=False)
     deadline: Mapped[datetime | None]  # where the player has one of their own
-    asked_by_id: Mapped[int | None] = mapped_column(ForeignKey("outgoing.id"), index=True)
+    asked_by_id: Mapped[int | None] = mapped_column(ForeignKey("outgoing.id"))
     asked_by: Mapped["Outgoing | None"] = relationship()  # the mail that named that deadline
 
 
@@ -227,7 +227,7 @@ class Logged(Base):
     games_id: Mapped[str]
     at: Mapped[datetime] = mapped_column(index=True)
     who: Mapped[str]
-    what: Mapped[str] = mapped_column(index=True)
+    what: Mapped[str]
     facts: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
     public: Mapped[bool] = mapped_column(default=False)
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
@@ -244,11 +244,12 @@ class Sending(StrEnum):
 
 class Outgoing(Base):
     __tablename__ = "outgoing"
+    __table_args__ = (Index(None, "recipient", "state"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     games_id: Mapped[str]
     template: Mapped[str]
-    recipient: Mapped[str] = mapped_column(index=True)
+    recipient: Mapped[str]
     player_id: Mapped[int | None] = mapped_column(ForeignKey("player.id"))
     message_id: Mapped[str] = mapped_column(index=True)
     references: Mapped[list[str]] = mapped_column(JSON)

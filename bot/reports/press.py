@@ -25,7 +25,9 @@ from bot.rules.rulebook import Problem, Rulebook
 T = TypeVar("T")
 
 TEMPLATES = Path(str(files("bot.templates")))
-_INLINER = css_inline.CSSInliner(load_remote_stylesheets=False)
+_INLINER = css_inline.CSSInliner(load_remote_stylesheets=False, minify_css=True)
+# Once the style is inline, classes are dead weight, and lists hold back large posts.
+_CLASS = re.compile(r'(<[^<>]*?) class="[^"]*"')
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _letter(html: str) -> Letter:
     html = re.sub(r"\n\s+", "\n", html).strip()
     document = lxml.html.document_fromstring(html)
     subject = " ".join(document.findtext("head/title", "").split())
-    return Letter(subject, plain_text(document[-1]), _INLINER.inline(html))
+    return Letter(subject, plain_text(document[-1]), _CLASS.sub(r"\1", _INLINER.inline(html)))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The public record of a round, exactly as it is stored and published. It holds no secret."""
 
+import json
 from typing import Any, TypedDict
 
 
@@ -77,3 +78,7 @@ class Record(Heading):
     draw_rolls: list[list[int]]
     attempts: list[AttemptRecord]
     races: list[RaceRecord]
+
+
+def as_json(record: Record) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))

@@ -1,16 +1,16 @@
-"""The bytes of an outgoing mail."""
+"""The bytes of an outgoing mail. The standard library's older classes build one three times as fast."""
 
+from binascii import b2a_qp
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email import policy
 from email.header import Header
-from email.headerregistry import Address
-from email.message import EmailMessage
-from email.utils import format_datetime
+from email.message import Message
+from email.utils import format_datetime, formataddr
 
-# Folding at the usual 78 columns would encode long Message-IDs, and no reply would then return them.
-_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+# Nothing is folded again: a folded Message-ID would not be found in a reply.
+_POLICY = policy.compat32.clone(linesep="\r\n", max_line_length=None, mangle_from_=False)
 
 
 @dataclass(frozen=True)
@@ -29,22 +29,45 @@ class Outbound:
 
 
 def compose(mail: Outbound) -> bytes:
-    message = EmailMessage(_POLICY)
-    message["From"] = Address(mail.sender_name, addr_spec=mail.sender)
-    # The policy's own folding can move a whole subject to the next line, which then starts with a space.
-    message.set_raw("Subject", Header(mail.subject, header_name="Subject").encode())
-    message.set_raw("To", mail.recipient)
-    message.set_raw("Date", format_datetime(mail.date))
-    message.set_raw("Message-ID", mail.message_id)
-    if mail.references:
-        message.set_raw("In-Reply-To", mail.references[-1])
-        message.set_raw("References", "\n ".join(mail.references))
-    # RFC 3834, and Microsoft's own header to the same end.
-    message.set_raw("Auto-Submitted", "auto-replied" if mail.is_reply else "auto-generated")
-    message.set_raw("X-Auto-Response-Suppress", "OOF, AutoReply")
-    message.set_content(mail.text, cte="quoted-printable")
-    message.add_alternative(mail.html, subtype="html", cte="base64")
-    for name, content_type, text in mail.attachments:
-        main, sub = content_type.split("/")
-        message.add_attachment(text.encode(), main, sub, filename=name, params={"charset": "utf-8"})
-    return message.as_bytes()
+    message = _multipart("alternative", _part("text/plain", mail.text), _part("text/html", mail.html))
+    if mail.attachments:
+        message = _multipart(
+            "mixed", message, *(_part(kind, text, name) for name, kind, text in mail.attachments)
+        )
+    headers = {
+        "From": formataddr((mail.sender_name, mail.sender)),
+        "To": mail.recipient,
+        "Subject": mail.subject
+        if mail.subject.isascii()
+        else Header(mail.subject, "utf-8", header_name="Subject").encode(),
+        "Date": format_datetime(mail.date),
+        "Message-ID": mail.message_id,
+        "In-Reply-To": "".join(mail.references[-1:]),
+        "References": "\n ".join(mail.references),
+        # RFC 3834, and Microsoft's own header to the same end.
+        "Auto-Submitted": "auto-replied" if mail.is_reply else "auto-generated",
+        "X-Auto-Response-Suppress": "OOF, AutoReply",
+        "MIME-Version": "1.0",
+    }
+    for name, value in headers.items():
+        if value:
+            message[name] = value
+    return message.as_bytes(policy=_POLICY)
+
+
+def _part(content_type: str, text: str, file_name: str = "") -> Message:
+    part = Message()
+    part["Content-Type"] = f'{content_type}; charset="utf-8"'
+    part["Content-Transfer-Encoding"] = "quoted-printable"
+    if file_name:
+        part.add_header("Content-Disposition", "attachment", filename=file_name)
+    part.set_payload(b2a_qp(text.encode()).decode())
+    return part
+
+
+def _multipart(kind: str, *parts: Message) -> Message:
+    message = Message()
+    # Quoted-printable text never holds "=_".
+    message["Content-Type"] = f'multipart/{kind}; boundary="=_{kind}"'
+    message.set_payload(list(parts))
+    return message

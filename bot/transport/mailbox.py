@@ -75,10 +75,11 @@ class Mailbox:
         self._server = server
         self._client: IMAPClient | None = None
         self._folders: list[str] = []
+        self._open: dict[str, Position] = {}  # the one folder that is open, and where it ended then
 
     def folders(self) -> list[str]:
         try:
-            self._connection().select_folder("INBOX", readonly=True)
+            self._connection().folder_status("INBOX")
         except FAULTS as error:
             raise self._give_up(error) from None
         return self._folders
@@ -93,7 +94,8 @@ class Mailbox:
                 listed, reached = self._list(client, positions, since)
                 complete = True
                 for batch in _batches([each for each in listed if each not in tried], largest):
-                    bodies = _fetch(client, batch, largest)
+                    renumbered = self._select(client, batch[0].folder).validity != batch[0].validity
+                    bodies = {} if renumbered else _fetch(client, batch, largest)
                     # A mail that has gone may have been moved to the other folder: look again
                     # before anything later than it is handed on.
                     if gone := [each for each in batch if each.uid not in bodies]:
@@ -110,7 +112,7 @@ class Mailbox:
     def close(self) -> None:
         if self._client:
             hang_up(self._client)
-        self._client = None
+        self._client, self._open = None, {}
 
     def _give_up(self, error: Exception) -> login.ServerError:
         self.close()
@@ -129,16 +131,27 @@ class Mailbox:
         self._folders = [junk, "INBOX"] if junk else ["INBOX"]
         return self._client
 
+    def _select(self, client: IMAPClient, folder: str) -> Position:
+        """A folder stays open, since opening one takes longer the more it holds."""
+        if folder in self._open:
+            client.noop()
+        else:
+            self._open = {folder: _end_of(client.select_folder(folder, readonly=True))}
+        return self._open[folder]
+
     def _list(
         self, client: IMAPClient, positions: dict[str, Position], since: datetime
     ) -> tuple[list[_Listed], dict[str, Position]]:
         listed, reached = [], {}
         for folder in self._folders:
-            state = client.select_folder(folder, readonly=True)
-            validity, newest = state[b"UIDVALIDITY"], state.get(b"UIDNEXT", 1) - 1
             known = positions.get(folder)
+            # The junk folder is only asked about, so that the inbox can stay open.
+            closed = folder != "INBOX" and folder not in self._open
+            if closed and known == _end_of(client.folder_status(folder, ["UIDVALIDITY", "UIDNEXT"])):
+                continue
+            validity, newest = self._select(client, folder)
             last = known.last_uid if known and known.validity == validity else 0
-            uids = [] if last and last == newest else _search(client, last, since)
+            uids = _search(client, last, since)
             for first in range(0, len(uids), _BATCH_MAILS):
                 found = client.fetch(uids[first : first + _BATCH_MAILS], ["INTERNALDATE", "RFC822.SIZE"])
                 listed += [
@@ -150,6 +163,10 @@ class Mailbox:
                 ]
             reached[folder] = Position(validity, max(last, newest, *uids))
         return sorted(each for each in listed if each.arrived >= since.replace(microsecond=0)), reached
+
+
+def _end_of(state: dict[bytes, int]) -> Position:
+    return Position(state[b"UIDVALIDITY"], state.get(b"UIDNEXT", 0) - 1)
 
 
 def _search(client: IMAPClient, last: int, since: datetime) -> list[int]:
@@ -174,8 +191,6 @@ def _batches(listed: Sequence[_Listed], largest: int) -> Iterator[list[_Listed]]
 
 
 def _fetch(client: IMAPClient, batch: Sequence[_Listed], largest: int) -> dict[int, bytes]:
-    if client.select_folder(batch[0].folder, readonly=True)[b"UIDVALIDITY"] != batch[0].validity:
-        return {}
     part, key = ("BODY.PEEK[]", b"BODY[]")
     if batch[0].size > largest:
         part, key = ("BODY.PEEK[HEADER]<0.65536>", b"BODY[HEADER]<0>")

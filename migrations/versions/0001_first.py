@@ -49,7 +49,6 @@ def upgrade() -> None:
         sa.UniqueConstraint("fingerprint", name="uq_log_fingerprint"),
     )
     op.create_index("ix_log_at", "log", ["at"])
-    op.create_index("ix_log_what", "log", ["what"])
     op.create_table(
         "once", sa.Column("key", sa.String(), nullable=False), sa.PrimaryKeyConstraint("key", name="pk_once")
     )
@@ -149,7 +148,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_outgoing_message_id", "outgoing", ["message_id"])
     op.create_index("ix_outgoing_opens", "outgoing", ["opens"])
-    op.create_index("ix_outgoing_recipient", "outgoing", ["recipient"])
+    op.create_index("ix_outgoing_recipient_state", "outgoing", ["recipient", "state"])
     op.create_index("ix_outgoing_state", "outgoing", ["state"])
     op.create_table(
         "plot",
@@ -224,5 +223,4 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name="fk_seat_player_id"),
         sa.PrimaryKeyConstraint("games_id", "player_id", name="pk_seat"),
     )
-    op.create_index("ix_seat_asked_by_id", "seat", ["asked_by_id"])
     op.create_index("ix_seat_games_id_standing", "seat", ["games_id", "standing"])

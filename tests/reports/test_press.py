@@ -112,3 +112,18 @@ def test_check_renders_them_all(ludi, new_real_stage, own):
     told = ludi("check", on=stage, status=1)
     for words in ("mail/called_off.html, line 1", "results.html replaces no template", "rolls.html, line 1"):
         assert words in told
+
+
+def test_the_default_games_posts_stay_under_the_size_that_mailman_holds_back(entered):
+    entered.finish()
+    assert max(len(mail.raw) for mail in entered.to(LIST)) < 40 * 1024
+
+
+def test_a_title_in_any_script_survives_the_headers(new_stage):
+    title = 'Ἀγῶνες "Ἱππικοί", <Ludi> =?utf-8?q?x?= ' + "longissimi " * 6 + "Ω"
+    stage = new_stage(players=2, games={"title": title.replace("=?utf-8?q?x?= ", ""), "subject": title})
+    stage.run(INVITATIONS)
+    (invitation,) = stage.to(0)
+    assert invitation.raw.isascii()
+    assert invitation.subject.startswith(title)
+    assert [each.addr_spec for each in invitation.message["From"].addresses] == ["ludi@example.org"]
