@@ -91,10 +91,13 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
 
 
-def test_the_site_in_a_browser_on_a_phone_and_a_desktop(stage, browser):
+def test_the_site_in_a_browser_on_a_phone_and_a_desktop(ludi, stage, browser):
     stage.enter(range(1, 16))
     stage.reply(0, form(0, driver=MARKUP, chariot="W" * 100))
+    for n in range(1, 16):
+        ludi("rename", name(n), "--name", f"{MARKUP} {n}", on=stage)
     stage.finish()
+    assert not [mail for mail in stage.sent if "<img" in mail.html]
     site = stage.folder / "site"
     assert '</nowiki>"' not in (site / "games/maximi-2755/results.wiki.txt").read_text()
     own = next(race["number"] for race in stage.records[0]["races"] if name(0) in str(race))

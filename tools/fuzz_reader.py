@@ -7,7 +7,6 @@ bytes and by words, and keeps for further change each mail that takes a new path
 """
 
 import argparse
-import logging
 import random
 import re
 import sys
@@ -32,13 +31,6 @@ SHAPES = (
     "Content-Type: multipart/report; report-type=delivery-status; boundary=b\n\n--b\n\nAction: failed\n{}",
 )
 MARKS = [*"\n\n\n\t:::,,..;?!-*_\"'()<>=/#0127²٣\u0301\u200b\u202e\0", "\n> ", "  ", "\n\n", "\n-- \n"]
-
-
-class Reraise(logging.Handler):
-    """The reader logs its own faults rather than raising them."""
-
-    def emit(self, record):
-        raise record.exc_info[1]
 
 
 def check(raw):
@@ -108,7 +100,6 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    logging.getLogger("bot.reading").addHandler(Reraise())
     words = re.findall(r'[",] *([^",=\n]+)', (ROOT / "templates/words.toml").read_text("utf-8"))
     lot, mails = random.Random(options.seed), seeds(options.folders)
     seen, faults, tried = set(), set(), 0

@@ -14,7 +14,7 @@ from sqlalchemy.orm import undefer_group
 from bot import inbox, site
 from bot.config import Settings
 from bot.demo.cast import cast
-from bot.games import calendar, rounds
+from bot.games import calendar, ending
 from bot.games.adopt import adopt
 from bot.games.chronicle import chronicle
 from bot.games.circus import Circus
@@ -98,7 +98,7 @@ class _Games:
             start = turn.slot("start", 1).due
         self.play(until=start + timedelta(microseconds=1))
         with self.circus.turn() as turn:
-            rounds.call_off(turn, "editor")
+            ending.call_off(turn, "editor")
         self.play()
 
     def _sent(self) -> Sequence[Outgoing]:

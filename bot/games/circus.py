@@ -89,10 +89,17 @@ class Turn:
         """The next round for which orders can still be given."""
         return next((each for each in self.games.rounds if not each.started and not each.skipped), None)
 
+    def to_follow(self, this: Round) -> int:
+        return len(self.games.rounds) - this.number
+
     def seat(self, player: Player) -> Seat | None:
         if player.id not in self._seats:
             self._seats[player.id] = self.session.get(Seat, (self.games.id, player.id))
         return self._seats[player.id]
+
+    def seat_of(self, number: int) -> Seat:
+        """Of a player who is known to have one."""
+        return self.session.get_one(Seat, (self.games.id, number))
 
     def seat_for(self, player: Player) -> Seat:
         """A player who has no part in these games yet begins as a standby."""

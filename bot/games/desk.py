@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.games import calendar, letters, orders, players, rounds, seats
+from bot.games import calendar, ending, letters, orders, players, seats
 from bot.games.acts import log_act
 from bot.games.circus import RefusalError, Turn, note
 from bot.games.erasure import erase
@@ -131,7 +131,7 @@ def call_off(turn: Turn, editor: str, reason: str) -> None:
             "Nothing has been announced yet. Stop the bot, or change the dates in the settings."
         )
     log_act(turn, editor, "called_off")
-    rounds.call_off(turn, "editor", _for_the_list(reason))
+    ending.call_off(turn, "editor", _for_the_list(reason))
 
 
 def foreword(turn: Turn, editor: str, text: str) -> None:
@@ -192,7 +192,7 @@ def _order_for(turn: Turn, editor: str, player: Player, order: Order, given: ord
         raise RefusalError("Entries open with the invitations, which have not gone out yet.")
     if not player.email:
         raise RefusalError(f"{player.name} has no address. Give one first, with `ludi players address`.")
-    if given and given.next_round != orders.next_round(turn) and orders.is_late(turn, order, given):
+    if given and orders.is_late(turn, order, given):
         raise RefusalError("That order has lapsed, as its round has begun.")
     _, objections = orders.screen(turn, player, order, given or orders.Given([int(turn.now.timestamp())], 1))
     if codes := [each["code"] for each in objections if each["code"] != "only_names_copied"]:

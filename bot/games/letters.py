@@ -1,5 +1,6 @@
 """Writing mail: each is rendered here and queued, in the transaction that owes it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,17 @@ MOST_ALARMS = 5
 
 Attachment = Sequence[str]
 """File name, content type and text."""
+
+
+class News(defaultdict[int, list[Note]]):
+    """What a step has to tell each player, by player number, gathered so that each gets one mail."""
+
+    def __init__(self) -> None:
+        super().__init__(list)
+
+    def send(self, turn: Turn) -> None:
+        for number, notes in sorted(self.items()):
+            tell(turn, turn.session.get_one(Player, number), *notes)
 
 
 def write(
@@ -113,9 +125,9 @@ def write_to(turn: Turn, player: Player, template: str, question: str = "", **to
     return mail
 
 
-def tell(turn: Turn, player: Player, *notes: Note, opens: Slot | None = None) -> Outgoing | None:
+def tell(turn: Turn, player: Player, *notes: Note) -> Outgoing | None:
     """News that the player did not ask for."""
-    return write_to(turn, player, "news", notes=notes, opens=opens)
+    return write_to(turn, player, "news", notes=notes)
 
 
 def write_to_stranger(

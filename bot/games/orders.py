@@ -22,10 +22,10 @@ class Given:
 
     @classmethod
     def at(cls, turn: Turn, line: Logged) -> "Given":
-        return cls([int(line.at.timestamp()), line.id], next_round(turn))
+        return cls([int(line.at.timestamp()), line.id], _next_round(turn))
 
 
-def next_round(turn: Turn) -> int:
+def _next_round(turn: Turn) -> int:
     coming = turn.next_round()
     return coming.number if coming else len(turn.games.rounds) + 1
 
@@ -43,13 +43,13 @@ def restored(order: dict[str, Any]) -> Order:
 
 def is_late(turn: Turn, order: Order, given: Given) -> bool:
     """Whether a round that the order was meant for has started since it was given."""
-    if turn.games.phase == Phase.OVER:
-        return True
+    if given.next_round == _next_round(turn):
+        return False
     meant = []
     for line in turn.book.form:
         if line.name in order.fields and line.in_final_for:
             meant.append(plots.round_meant(turn, "final", 1))
-        elif line.name in order.fields and given.next_round == 1 and turn.games.phase != Phase.ENTRIES:
+        elif line.name in order.fields and given.next_round == 1:
             return True
     if order.dirty:
         meant.append(plots.round_meant(turn, order.dirty.round, given.next_round))

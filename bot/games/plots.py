@@ -6,12 +6,13 @@ from sqlalchemy import select
 
 from bot.games import facts
 from bot.games.circus import Note, Turn, note
+from bot.games.field import next_races, race_of, still_in
+from bot.games.letters import News
 from bot.reading.reading import Dirty
-from bot.registry.models import Phase, Plot, Round, Seat, Standing
-from bot.rules import bracket, dirty
+from bot.registry.models import Phase, Plot, Round, Seat
+from bot.rules import dirty
 from bot.rules.dice import SeededDice
 from bot.rules.record import Chariot
-from bot.rules.round import qualifiers
 
 
 def round_meant(turn: Turn, name: str | None, first: int) -> Round | None:
@@ -63,22 +64,20 @@ def drop(turn: Turn, plot: Plot, code: str) -> Note:
     return note(code, plot=facts.plot(turn, plot))
 
 
-def carry_over(turn: Turn, skipped: Round) -> list[tuple[int, Note]]:
-    """Orders for "the next round" pass over a skipped one. Returns what to tell, by player number."""
-    lapsed = []
+def carry_over(turn: Turn, skipped: Round, news: News) -> None:
+    """An order for "the next round" passes over a skipped one, unless a later order stands there."""
+    here, there = f"plot {skipped.number}", f"plot {skipped.number + 1}"
     for plot in waiting(turn, number=skipped.number):
-        stamps = turn.session.get_one(Seat, (turn.games.id, plot.player_id)).stamps
-        rival = turn.session.get(Plot, (turn.games.id, plot.player_id, plot.round + 1))
-        if plot.named_round or (rival and stamps[f"plot {rival.round}"] > stamps[f"plot {plot.round}"]):
-            lapsed.append((plot.player_id, drop(turn, plot, "plot_round_skipped")))
+        seat = turn.seat_of(plot.player_id)
+        other = turn.session.get(Plot, (turn.games.id, plot.player_id, plot.round + 1))
+        if plot.named_round or (other and seat.stamps[there] > seat.stamps[here]):
+            news[plot.player_id].append(drop(turn, plot, "plot_round_skipped"))
             continue
-        if rival:
-            turn.session.delete(rival)
+        if other:
+            turn.session.delete(other)
             turn.session.flush()
-        seat = turn.session.get_one(Seat, (turn.games.id, plot.player_id))
-        seat.stamps = {**stamps, f"plot {plot.round + 1}": stamps[f"plot {plot.round}"]}
+        seat.stamps = {**seat.stamps, there: seat.stamps[here]}
         plot.round += 1
-    return lapsed
 
 
 def attempts(plots: Sequence[Plot], races: Sequence[Sequence[Chariot]]) -> list[dirty.Attempt]:
@@ -98,14 +97,8 @@ def _absence(turn: Turn, seat: Seat, plot: Plot) -> str | None:
     """Whether the colour is publicly known to be missing from the "games", or from the player's "race"."""
     if turn.games.phase != Phase.RACING:
         return None
-    colours = {each.player_id: each.entry["factio"] for each in turn.seats(Standing.SEATED)}
-    if plot.factio not in colours.values():
+    if plot.factio not in (chariot["factio"] for chariot in still_in(turn)):
         return "games"
-    last = next((each for each in reversed(turn.games.rounds) if each.started), None)
-    meant = turn.next_round()
-    if not (last and last.finished and last.record and meant and meant.number == plot.round):
-        return None
-    field = [each["number"] for each in qualifiers(last.record) if each["number"] in colours]
-    races = bracket.in_race_order(field, len(turn.games.rounds) - plot.round)
-    own = next(race for race in races if seat.player_id in race)
-    return None if plot.factio in (colours[number] for number in own) else "race"
+    coming = turn.next_round()
+    own = race_of(next_races(turn), seat.player_id) if coming and coming.number == plot.round else []
+    return "race" if own and plot.factio not in (chariot["factio"] for chariot in own) else None

@@ -1,69 +1,48 @@
 """A round is two steps. The start locks the orders; only the results slot rolls the dice."""
 
-from collections import defaultdict
-
-from sqlalchemy import select
-
-from bot.games import calendar, facts, orders, plots, seats, standings
-from bot.games.circus import Note, Turn, note
+from bot.games import calendar, facts, plots, seats, standings
+from bot.games.circus import Turn, note
+from bot.games.ending import call_off, end, lapse_holds
+from bot.games.field import next_races, race_of, still_in
 from bot.games.form import past_form
-from bot.games.letters import announce, brief_editors, tell, write_to, write_to_stranger
-from bot.games.players import player_at
-from bot.registry.models import Hold, Phase, Player, Round, Seat, Slot, Standing, Start
+from bot.games.letters import News, announce, brief_editors, write_to
+from bot.registry.models import Round, Slot, Standing, Start
 from bot.rules import bracket
-from bot.rules.dirty import FINES_FOR_A_BAN, Verdict
+from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.record import Chariot, Heading, Record, as_json
-from bot.rules.round import line_up, play, qualifiers
-
-Notes = dict[int, list[Note]]
-"""What each player is to be told, by player number."""
-
-# Their addresses are unproven, so a flood of them must not spend the day's quota.
-MOST_NEWCOMERS_TOLD = 30
+from bot.rules.round import line_up, play
 
 
 def start(turn: Turn, slot: Slot) -> None:
-    this = turn.games.rounds[slot.round - 1]
-    notes: Notes = defaultdict(list)
+    this, news = turn.games.rounds[slot.round - 1], News()
     if slot.round == 1:
         seats.close_entries(turn)
-    field = _field(turn)
+    field = still_in(turn)
     if len(field) < (bracket.SMALLEST_FIELD if slot.round == 1 else 1):
         call_off(turn, "too_few" if slot.round == 1 else "nobody_left")
         return
-    skipped = _skip_rounds(turn, len(field), notes)
-    if this.skipped:
+    if skipped := _skip_rounds(turn, len(field), news):
         closing, moved = calendar.begin_window(turn, slot)
-        chariots = [_chariot(seat) for seat in field]
-        announce(turn, "skipped", skipped=skipped, field=chariots, moved=moved, opens=closing)
-        for seat in field:
-            notes[seat.player_id].insert(0, note("rounds_skipped", skipped=skipped))
+        announce(turn, "skipped", skipped=skipped, field=field, moved=moved, opens=closing)
+        for chariot in field:
+            news[chariot["number"]].insert(0, note("rounds_skipped"))
     else:
         _line_up(turn, this, field)
-    _lapse_holds(turn, notes)
-    _tell_each(turn, notes)
+    lapse_holds(turn, news)
+    news.send(turn)
 
 
 def results(turn: Turn, slot: Slot) -> None:
-    this = turn.games.rounds[slot.round - 1]
-    notes: Notes = defaultdict(list)
-    record = this.record = _decide(turn, this, notes)
-    this.finished = True
-    reprimanded = _book_results(turn, record, notes)
-    field = _field(turn)
-    skipped = _skip_rounds(turn, len(field), notes) if field else []
-    closing, moved = calendar.begin_window(turn, slot) if field else (None, False)
-    if not field:
-        _end(turn)
-        _lapse_holds(turn, notes)
-    count = len(turn.games.rounds)
-    coming = turn.next_round()
-    races = (
-        bracket.in_race_order([_chariot(seat) for seat in field], count - coming.number)
-        if coming and field
-        else []
-    )
-    text = as_json(record)
+    this, news = turn.games.rounds[slot.round - 1], News()
+    record = _decide(turn, this, news)
+    _book_results(turn, record, news)
+    reprimanded = _fine(turn, record, news)
+    if field := still_in(turn):
+        skipped = _skip_rounds(turn, len(field), news)
+        closing, moved = calendar.begin_window(turn, slot)
+    else:
+        skipped, closing, moved = [], None, False
+        end(turn, news)
     announce(
         turn,
         "results",
@@ -71,122 +50,66 @@ def results(turn: Turn, slot: Slot) -> None:
         factiones=standings.factiones(turn),
         reprimanded=reprimanded,
         skipped=skipped,
-        next_races=races,
+        next_races=next_races(turn),
         moved=moved,
         opens=closing,
-        attachments=[(f"{turn.games.id}-{this.name}.json", "application/json", text)],
+        attachments=[(f"{turn.games.id}-{this.name}.json", "application/json", as_json(record))],
     )
-    # Everyone who raced gets one such mail, so that the outbox does not show who had a plot.
-    for race in record["races"]:
-        for result in race["results"]:
-            number = race["lanes"][result["lane"] - 1]["number"]
-            own = next((each for each in races if number in (chariot["number"] for chariot in each)), [])
-            write_to(
-                turn,
-                turn.session.get_one(Player, number),
-                "outcome",
-                round=this.name,
-                race=race,
-                result=result,
-                rivals=[chariot for chariot in own if chariot["number"] != number],
-                notes=notes.pop(number, []),
-                opens=closing,
-            )
-    _tell_each(turn, notes)
+    _tell_outcomes(turn, record, news, closing)
+    news.send(turn)
     brief_editors(turn, "round", round=this.name)
 
 
-def call_off(turn: Turn, why: str, reason: str = "") -> None:
-    concerned = [
-        seat.player
-        for seat in turn.seats(Standing.INVITED, Standing.SEATED, Standing.STANDBY)
-        if seat.standing != Standing.STANDBY or (why == "too_few" or turn.games.phase == Phase.ENTRIES)
-    ]
-    turn.games.called_off = True
-    _end(turn)
-    _lapse_holds(turn, defaultdict(list))
-    announce(turn, "called_off", why=why, reason=reason)
-    for player in concerned:
-        tell(turn, player, note("called_off", why=why))
-    brief_editors(turn, "called_off")
-
-
-def _field(turn: Turn) -> list[Seat]:
-    """By player number before the first race, and in race order after it."""
-    seated = {seat.player_id: seat for seat in turn.seats(Standing.SEATED)}
-    if last := next((each.record for each in reversed(turn.games.rounds) if each.finished), None):
-        return [seated[each["number"]] for each in qualifiers(last) if each["number"] in seated]
-    return list(seated.values())
-
-
-def _chariot(seat: Seat) -> Chariot:
-    entry = seat.entry
-    return {
-        "number": seat.player_id,
-        "player": seat.player.name,
-        "driver": str(entry["driver"]),
-        "chariot": str(entry["chariot"]),
-        "factio": str(entry["factio"]),
-    }
-
-
-def _skip_rounds(turn: Turn, field: int, notes: Notes) -> list[str]:
+def _skip_rounds(turn: Turn, field: int, news: News) -> list[str]:
     skipped = []
-    while (coming := turn.next_round()) and bracket.is_skipped(field, len(turn.games.rounds) - coming.number):
+    while (coming := turn.next_round()) and bracket.is_skipped(field, turn.to_follow(coming)):
         coming.skipped = True
         turn.slot("start", coming.number).done = turn.slot("results", coming.number).done = True
         skipped.append(coming.name)
-        for number, told in plots.carry_over(turn, coming):
-            notes[number].append(told)
+        plots.carry_over(turn, coming, news)
     return skipped
 
 
-def _line_up(turn: Turn, this: Round, field: list[Seat]) -> None:
+def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
     assert this.seed
     heading: Heading = {
         "games": turn.games.id,
         "rulebook": turn.games.rulebook,
         "round": this.name,
-        "to_follow": len(turn.games.rounds) - this.number,
+        "to_follow": turn.to_follow(this),
         "terms": turn.games.terms,
         "by_lot": not any(each.finished for each in turn.games.rounds),
-        "field": [_chariot(seat) for seat in field],
+        "field": field,
     }
-    this.started, this.heading, this.form = True, heading, past_form(turn, field)
-    announce(
-        turn,
-        "line_up",
-        round=facts.games(turn)["rounds"][this.number - 1],
-        races=line_up(heading, this.seed),
-        form=this.form,
-        history=facts.finished_rounds(turn),
-    )
+    this.started, this.heading, this.form = True, heading, past_form(turn, turn.seats(Standing.SEATED))
+    dates = facts.games(turn)["rounds"][this.number - 1]
+    announce(turn, "line_up", round=dates, races=line_up(heading, this.seed), form=this.form)
 
 
-def _decide(turn: Turn, this: Round, notes: Notes) -> Record:
+def _decide(turn: Turn, this: Round, news: News) -> Record:
     heading, seed = this.heading, this.seed
     assert heading and seed
     setups = {
-        chariot["player"]: turn.book.setup(_seat_of(turn, chariot).entry, final=not heading["to_follow"])
+        chariot["player"]: turn.book.setup(
+            turn.seat_of(chariot["number"]).entry, final=not heading["to_follow"]
+        )
         for chariot in heading["field"]
     }
     ordered = plots.waiting(turn, number=this.number)
     record = play(heading, seed, setups, plots.attempts(ordered, line_up(heading, seed)))
+    this.record, this.finished = record, True
     tried = {attempt["ticket"]: attempt for attempt in record["attempts"]}
     for plot in ordered:
         told = plots.drop(turn, plot, "plot_tried" if plot.ticket in tried else "plot_found_nobody")
-        notes[plot.player_id].append({**told, "attempt": tried.get(plot.ticket)})
+        news[plot.player_id].append({**told, "attempt": tried.get(plot.ticket)})
     return record
 
 
-def _book_results(turn: Turn, record: Record, notes: Notes) -> list[str]:
-    """Points, fines and who is out. Returns the names of those whom a fine has brought to a ban."""
-    culprits = [each["culprit"] for each in record["attempts"] if each["verdict"] == Verdict.UNCOVERED]
-    reprimanded = []
+def _book_results(turn: Turn, record: Record, news: News) -> None:
     for race in record["races"]:
         for result in race["results"]:
             lane = race["lanes"][result["lane"] - 1]
-            seat = _seat_of(turn, lane)
+            seat = turn.seat_of(lane["number"])
             turn.session.add(
                 Start(
                     games_id=turn.games.id,
@@ -197,48 +120,41 @@ def _book_results(turn: Turn, record: Record, notes: Notes) -> list[str]:
                     points=result["points"],
                 )
             )
-            if lane["player"] in culprits:
-                seat.player.fines += 1
-                if seat.player.fines % FINES_FOR_A_BAN == 0:
-                    reprimanded.append(lane["player"])
-                    notes[seat.player_id].append(note("ban_earned"))
-            if not result["advances"]:
-                seat.standing = Standing.OUT if seat.standing == Standing.SEATED else seat.standing
-                for plot in plots.waiting(turn, player_id=seat.player_id):
-                    notes[seat.player_id].append(plots.drop(turn, plot, "plot_lapsed"))
+            if not result["advances"] and seat.standing == Standing.SEATED:
+                seat.standing = Standing.OUT
+    for plot in plots.waiting(turn):
+        if turn.seat_of(plot.player_id).standing != Standing.SEATED:
+            news[plot.player_id].append(plots.drop(turn, plot, "plot_lapsed"))
+
+
+def _fine(turn: Turn, record: Record, news: News) -> list[str]:
+    """Returns the names of those whom their fine has brought to a ban."""
+    culprits = [attempt["culprit"] for attempt in record["attempts"]]
+    reprimanded = []
+    for chariot in record["field"]:
+        if chariot["player"] in culprits:
+            player = turn.seat_of(chariot["number"]).player
+            player.fines += 1
+            if player.fines % FINES_FOR_A_BAN == 0:
+                reprimanded.append(chariot["player"])
+                news[player.id].append(note("ban_earned"))
     return reprimanded
 
 
-def _seat_of(turn: Turn, chariot: Chariot) -> Seat:
-    return turn.session.get_one(Seat, (turn.games.id, chariot["number"]))
-
-
-def _end(turn: Turn) -> None:
-    turn.games.phase = Phase.OVER
-    for plot in plots.waiting(turn):
-        turn.session.delete(plot)
-    for seat in turn.seats(Standing.BANNED):
-        seat.player.fines -= FINES_FOR_A_BAN
-
-
-def _lapse_holds(turn: Turn, notes: Notes) -> None:
-    newcomers: set[str] = set()
-    for hold in turn.session.scalars(select(Hold).where(Hold.games_id == turn.games.id, Hold.open)).all():
-        given = orders.Given(hold.stamp, hold.next_round)
-        if turn.games.phase == Phase.OVER or (
-            hold.order and orders.is_late(turn, orders.restored(hold.order), given)
-        ):
-            player = player_at(turn, hold.address)
-            if player and hold.order and note("hold_lapsed") not in notes[player.id]:
-                notes[player.id].append(note("hold_lapsed"))
-            elif not player and hold.order and len(newcomers) < MOST_NEWCOMERS_TOLD:
-                newcomers.add(hold.address)
-            hold.open, hold.order = False, None
-    for address in sorted(newcomers):
-        write_to_stranger(turn, address, [note("hold_lapsed")])
-
-
-def _tell_each(turn: Turn, notes: Notes) -> None:
-    for number, told in sorted(notes.items()):
-        if told:
-            tell(turn, turn.session.get_one(Player, number), *told)
+def _tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) -> None:
+    """Everyone who raced gets one such mail, so that the outbox does not show who had a plot."""
+    coming = next_races(turn)
+    for race in record["races"]:
+        for result in race["results"]:
+            number = race["lanes"][result["lane"] - 1]["number"]
+            write_to(
+                turn,
+                turn.seat_of(number).player,
+                "outcome",
+                round=record["round"],
+                race=race,
+                result=result,
+                rivals=[chariot for chariot in race_of(coming, number) if chariot["number"] != number],
+                notes=news.pop(number, []),
+                opens=opens,
+            )

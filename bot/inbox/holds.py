@@ -31,12 +31,21 @@ def place(incoming: Incoming, address: str, order: Order | None = None, command:
     return hold
 
 
-def question(hold: Hold | None, earlier_games: bool = False) -> dict[str, Any]:
+def question(incoming: Incoming, hold: Hold | None) -> dict[str, Any]:
     """What a reply needs in order to ask about the hold."""
     if hold is None:
         return {}
-    elsewhere = hold.writer if hold.writer != hold.address else None
-    held = {"order": hold.order, "writer": elsewhere, "again": hold.asked > 1, "earlier_games": earlier_games}
+    # One player is never shown another's address.
+    rival = player_at(incoming.turn, hold.writer)
+    from_rival = rival is not None and rival.email != hold.address
+    elsewhere = hold.writer if hold.writer != hold.address and not rival else None
+    held = {
+        "order": hold.order,
+        "writer": elsewhere,
+        "again": hold.asked > 1,
+        "earlier_games": incoming.answers_earlier_games,
+        "from_rival": from_rival,
+    }
     return {"question": hold.token, "held": held}
 
 
@@ -74,9 +83,9 @@ def ask_again(hold: Hold | None) -> Hold | None:
 def ask_anew(incoming: Incoming, hold: Hold) -> None:
     hold.token = QUESTION + incoming.turn.token(f"question after {hold.token}")
     if hold.order and (player := player_at(incoming.turn, hold.address)):
-        reply_to_player(incoming, player, True, [], problems=(), **question(hold))
+        reply_to_player(incoming, player, True, [], problems=(), **question(incoming, hold))
     elif hold.order:
-        reply_to_stranger(incoming, [], hold.address, **question(hold))
+        reply_to_stranger(incoming, [], hold.address, **question(incoming, hold))
 
 
 def _add_alias(incoming: Incoming, player: Player, address: str) -> list[Note]:

@@ -22,7 +22,7 @@ def answer(incoming: Incoming, hold: Hold | None) -> Outcome:
             return Outcome.DROPPED
         if reading.answer or (reading.order.fields and incoming.envelope.sender == hold.address):
             return _admit(incoming, hold, orders.restored(hold.order))
-        asking = holds.question(holds.ask_again(hold))
+        asking = holds.question(incoming, holds.ask_again(hold))
         reply_to_stranger(incoming, [] if asking else [note("still_held")], hold.address, **asking)
     elif reading.kind is Kind.HELP:
         reply_to_stranger(incoming, [note("help")])
@@ -58,7 +58,7 @@ def _ask(incoming: Incoming, hold: Hold) -> Outcome:
     taken = bool(name and player_named(incoming.turn, name))
     notes = [note("newcomer", needs_name=taken or not name, taken=name if taken else None)]
     reply_to_stranger(
-        incoming, notes, hold.address, problems=incoming.reading.problems, **holds.question(hold)
+        incoming, notes, hold.address, problems=incoming.reading.problems, **holds.question(incoming, hold)
     )
     return Outcome.HELD
 

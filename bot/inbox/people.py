@@ -13,6 +13,7 @@ from bot.inbox.incoming import Incoming, Outcome
 from bot.reading import Code, Kind, Order, Reading, read_text
 from bot.registry.models import Bounce, Hold, Player, Standing
 from bot.rules.names import name_key
+from bot.rules.rulebook import Kind as Line
 
 
 def answer(incoming: Incoming) -> Outcome:
@@ -69,7 +70,7 @@ def _answer_player(incoming: Incoming, player: Player, own_address: bool, answer
     hold = None
     if not (order := reading.order.bare):
         notes = _without_an_order(incoming, answered)
-    elif orders.is_late(turn, order, incoming.given) and incoming.given.next_round != orders.next_round(turn):
+    elif orders.is_late(turn, order, incoming.given):
         notes = [note("hold_lapsed")]
     elif proven:
         notes = orders.carry_out(turn, player, order, incoming.given)
@@ -78,7 +79,7 @@ def _answer_player(incoming: Incoming, player: Player, own_address: bool, answer
     typed = str(reading.order.fields.get("player", player.name))
     if name_key(typed) != player.name_key:
         notes.append(note("listed_name_kept", typed=typed))
-    asking = holds.question(hold or holds.ask_again(answered), incoming.answers_earlier_games)
+    asking = holds.question(incoming, hold or holds.ask_again(answered))
     if answered and answered.open and not asking:
         notes.append(note("still_held"))
     reply_to_player(incoming, player, proven, notes, **asking)
@@ -94,7 +95,11 @@ def _with_short_answer(incoming: Incoming, player: Player) -> Reading:
         or not (seat and seat.entry)
     ):
         return reading
-    gaps = [line.name for line in book.form if line.name in book.missing(seat.entry) and line.kind != "name"]
+    gaps = [
+        line.name
+        for line in book.form
+        if line.name in book.missing(seat.entry) and line.kind is not Line.NAME
+    ]
     tries = (read_text(f"{gap}: {reading.problems[0].detail}", book) for gap in gaps)
     fitting = [each.order for each in tries if each.order.fields and not each.problems]
     return replace(reading, order=fitting[0], problems=()) if len(fitting) == 1 else reading

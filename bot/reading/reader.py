@@ -1,6 +1,5 @@
 """The stages of reading, in their order."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -45,10 +44,6 @@ def read_mail(raw: bytes, rulebook: Rulebook, subject: str = "Maximi Ludi Circen
             reading = _read_persons(mail, envelope, display_name(header), rulebook, subject)
     except Unreadable as cause:
         reading = Reading(envelope, Kind.UNKNOWN, problems=(cause.problem,))
-    except Exception:
-        # A fault of the reader's own must cost the writer a question, not their answer.
-        logging.getLogger(__name__).exception("The reader failed on %s", envelope.message_id)
-        reading = Reading(envelope, Kind.UNKNOWN, problems=(problem(Code.BROKEN_MAIL),))
     if envelope.machine is Machine.BOUNCE:
         machine = Machine.BOUNCE if failed_for_good(reading.whole_text) else Machine.OTHER
         envelope = replace(envelope, machine=machine)

@@ -259,7 +259,7 @@ class Outgoing(Base):
     opens: Mapped[int | None] = mapped_column(index=True)  # the slot before which it opens a window
     state: Mapped[Sending] = mapped_column(String, index=True)
     not_before: Mapped[datetime | None]
-    tried: Mapped[datetime | None]
+    tried: Mapped[datetime | None]  # on the first mail of each batch
     first_refused: Mapped[datetime | None]
     error: Mapped[str | None]
     sent: Mapped[datetime | None]

@@ -49,6 +49,7 @@ def test_a_player_cannot_order_in_anothers_name_with_their_own_key(entered):
     question, told = entered.write(1, f"Name: {name(0)}\nDriver: Pontius", entered.to(1)[0])
     assert (question.to, told.to) == (address(0), address(1))
     assert key(question) not in told.raw.decode()
+    assert address(1) not in question
     assert "Pontius" not in (entered.entry(0)["driver"], entered.entry(1)["driver"])
     entered.write(0, "yes", question)
     entered.reply(1, "Driver: Pilatus")

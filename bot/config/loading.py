@@ -1,0 +1,104 @@
+"""Reading the settings file, with plain words for whatever is wrong with it."""
+
+import difflib
+import tomllib
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from bot.config.sections import Games, Limits, Mail, Round, Rules, Server, Settings, Storage
+from bot.config.values import A_DATE
+
+
+class SettingsError(Exception):
+    """The message names the file, the key and the cure."""
+
+
+def load(path: Path) -> Settings:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = Settings.model_validate(table, context=path.absolute().parent)
+        faults = [
+            *_calendar_faults(settings.games),
+            *_address_faults(settings),
+            *_storage_faults(settings.storage, path),
+        ]
+    except FileNotFoundError:
+        faults = ["there is no such file. `ludi init` writes one, and --config names another."]
+    except OSError as error:
+        faults = [f"cannot be read: {error.strerror}."]
+    except UnicodeDecodeError:
+        faults = ["is not UTF-8 text. Save it again with the encoding UTF-8."]
+    except tomllib.TOMLDecodeError as error:
+        faults = [f"{error}. Text needs straight double quotes; for a date, {A_DATE}."]
+    except pydantic.ValidationError as error:
+        # A list whose items are wrong is also reported as too short, which would only mislead.
+        errors = [each for each in error.errors() if each["type"] != "too_short" or not each["input"]]
+        faults = [_explain(each) for each in errors]
+    if faults:
+        raise SettingsError("\n".join(f"{path.name}: {fault}" for fault in faults))
+    return settings
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    """Never repeats the value of an unknown key, which may be a password."""
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"])[1:]
+    match error["type"]:
+        case "missing":
+            return f"{key} is missing. Add it; config.example.toml shows how."
+        case "extra_forbidden" if error["loc"][-1] == "password":
+            return f"{key}: no password belongs in this file. Use password_env or password_command."
+        case "extra_forbidden":
+            sections = (Settings, Games, Round, Rules, Mail, Server, Limits, Storage)
+            known = [name for section in sections for name in section.model_fields]
+            near = difflib.get_close_matches(error["loc"][-1].lower(), known, n=1)
+            if near == [error["loc"][-1]]:
+                return f"{key} stands in the wrong section. config.example.toml shows where it belongs."
+            return f"{key} is not a setting. " + (f"Did you mean {near[0]}?" if near else "Remove it.")
+        case "tuple_type" | "list_type":
+            return f"{key}: write a list in square brackets; config.example.toml shows how."
+        case "string_pattern_mismatch":
+            return f"{key}: write the whole address, beginning with https://."
+        case "too_short":
+            return f"{key} is empty. Fill it in; config.example.toml shows how."
+    cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return f"{key}: {cause.rstrip('.')}."
+
+
+def _calendar_faults(games: Games) -> Iterator[str]:
+    def said(when: datetime) -> str:
+        return f"({when.day} {when:%B %Y, %H:%M})"
+
+    for key, _, _, when in games.typed_dates():
+        first, second = (when.replace(tzinfo=games.zone, fold=fold).timestamp() for fold in (0, 1))
+        if when.tzinfo is None and first != second:
+            what = "repeats" if first < second else "skips"
+            yield f"{key} {said(when)} is in the hour that summer time {what}. Choose another hour."
+    for earlier, later in pairwise(games.calendar()):
+        # Entries may close at the very moment of the first start.
+        if later.when < earlier.when or (later.when == earlier.when and earlier.step != "deadline"):
+            times = [said(each.when.astimezone(games.zone)) for each in (later, earlier)]
+            yield f"{later.key} {times[0]} must come after {earlier.key} {times[1]}."
+
+
+def _address_faults(settings: Settings) -> Iterator[str]:
+    mail = settings.mail
+    if mail.address in mail.editors:
+        yield "mail.editors holds the bot's own address. Give the bot a mailbox of its own."
+    if mail.list in (mail.address, *mail.editors):
+        yield "mail.list is also the bot's or an editor's address. Give the address of the mailing list."
+    if settings.imap.username is None:
+        yield "imap.username is missing. Add the name that the bot logs in to its mailbox with."
+
+
+def _storage_faults(storage: Storage, settings_file: Path) -> Iterator[str]:
+    if any(
+        each.resolve().is_relative_to(storage.site.resolve()) for each in (storage.database, settings_file)
+    ):
+        yield "storage.site would publish the registry or this file. Give the site a folder of its own."
+    if storage.templates and not storage.templates.is_dir():
+        yield f"storage.templates: there is no folder {storage.templates}. Make it, or remove the setting."

@@ -1,0 +1,73 @@
+"""The kinds of value that settings have, each read as people write it."""
+
+import ipaddress
+import re
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import available_timezones
+
+import email_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+A_DATE = "write a date and a time, such as 2002-10-28 19:00:00"
+
+
+def checked_address(text: str) -> str:
+    """The address in the form in which it is stored and compared. Raises ValueError."""
+    try:
+        checked = email_validator.validate_email(
+            text.strip(), check_deliverability=False, allow_display_name=True, allow_smtputf8=False
+        )
+    except email_validator.EmailNotValidError as error:
+        raise ValueError(f'"{text}" is not a mail address. {error}') from None
+    return str(checked.ascii_email).lower()
+
+
+def checked_zone(text: str) -> str:
+    """The zone's name in its proper letter case. Raises ValueError."""
+    if zone := _zones().get(text.strip().lower()):
+        return zone
+    raise ValueError(f'"{text}" is not a time zone: write a region and a city, such as "Europe/Rome"')
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in available_timezones()}
+
+
+def _moment(value: object) -> object:
+    if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d", value.strip()):
+        with suppress(ValueError):
+            value = datetime.fromisoformat(value.strip())
+    if not isinstance(value, datetime) or not 1900 < value.year < 3000:
+        raise ValueError(f"{value} is not clear as a moment: {A_DATE}")
+    return value
+
+
+def _line(text: str) -> str:
+    if not text.strip() or not text.replace("\xa0", " ").isprintable():
+        raise ValueError("write one line of text")
+    return text.strip()
+
+
+def _beside_settings(path: Path, info: ValidationInfo) -> Path:
+    return Path(info.context or "") / path.expanduser()
+
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Address = Annotated[str, AfterValidator(checked_address)]
+Line = Annotated[str, AfterValidator(_line)]
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+Place = Annotated[Path, AfterValidator(_beside_settings)]
+Command = Annotated[tuple[str, ...], Field(min_length=1)]
+Count = Annotated[int, Field(ge=1)]
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

@@ -1,0 +1,53 @@
+"""The end of the games, and of held orders that nobody confirmed in time."""
+
+from sqlalchemy import select
+
+from bot.games import orders, plots
+from bot.games.circus import Turn, note
+from bot.games.letters import News, announce, brief_editors, tell, write_to_stranger
+from bot.games.players import player_at
+from bot.registry.models import Hold, Phase, Standing
+from bot.rules.dirty import FINES_FOR_A_BAN
+
+# Their addresses are unproven, so a flood of them must not spend the day's quota.
+MOST_NEWCOMERS_TOLD = 30
+
+
+def call_off(turn: Turn, why: str, reason: str = "") -> None:
+    # Once there has been racing, the standbys have been told that they have no part in it.
+    hopeful = [Standing.STANDBY] if why == "too_few" or turn.games.phase == Phase.ENTRIES else []
+    turn.games.called_off = True
+    end(turn, News())
+    announce(turn, "called_off", why=why, reason=reason)
+    for seat in turn.seats(Standing.INVITED, Standing.SEATED, *hopeful):
+        tell(turn, seat.player, note("called_off", why=why))
+    brief_editors(turn, "called_off")
+
+
+def end(turn: Turn, news: News) -> None:
+    turn.games.phase = Phase.OVER
+    for plot in plots.waiting(turn):
+        turn.session.delete(plot)
+    for seat in turn.seats(Standing.BANNED):
+        seat.player.fines -= FINES_FOR_A_BAN
+    lapse_holds(turn, news)
+
+
+def lapse_holds(turn: Turn, news: News) -> None:
+    lapsed = set()
+    for hold in turn.session.scalars(select(Hold).where(Hold.games_id == turn.games.id, Hold.open)).all():
+        given = orders.Given(hold.stamp, hold.next_round)
+        if turn.games.phase == Phase.OVER or (
+            hold.order and orders.is_late(turn, orders.restored(hold.order), given)
+        ):
+            if hold.order:
+                lapsed.add(hold.address)
+            hold.open, hold.order = False, None
+    newcomers = []
+    for address in sorted(lapsed):
+        if player := player_at(turn, address):
+            news[player.id].append(note("hold_lapsed"))
+        else:
+            newcomers.append(address)
+    for address in newcomers[:MOST_NEWCOMERS_TOLD]:
+        write_to_stranger(turn, address, [note("hold_lapsed")])
