@@ -223,3 +223,69 @@ def test_an_edit_that_would_rewrite_what_has_happened_is_refused(entered, change
         entered.edit(**changes)
     entered.finish()
     assert len(entered.records) == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        (("players", "add", "Novus", "novus@example.org"), "added Novus"),
+        (("rename", name(0), "--chariot", "Nova"), "the chariot Fulmen to Nova"),
+        (("call-off", "--yes"), "called the games off"),
+        (("foreword", "Ave"), None),
+        (("resend", "list"), None),
+    ],
+)
+def test_every_act_is_logged_and_those_that_bear_on_the_games_are_on_the_site(ludi, entered, words, shown):
+    ludi(*words, on=entered)
+    entered.run_to(QUARTER)
+    assert ludi("log", "--json", on=entered)[-1]["who"] == "the command line"
+    assert shown in site(entered) if shown else "What the editors did" not in site(entered)
+
+
+@pytest.mark.parametrize(
+    ("words", "refusal"),
+    [
+        (("enter", name(0), "Driver: X"), "have not gone out"),
+        (("call-off", "--yes"), "Nothing has been announced"),
+    ],
+)
+def test_some_acts_must_wait_for_the_invitations(ludi, new_stage, words, refusal):
+    assert refusal in ludi(*words, on=new_stage(players=2), status=1)
+
+
+def test_an_editor_can_still_change_final_tactics_once_the_racing_has_begun(ludi, entered):
+    entered.run_to(QUARTER)
+    ludi("enter", name(0), "Final tactics: 1", on=entered)
+    assert entered.entry(0)["final_tactics"] == 1
+
+
+def test_a_remitted_fine_is_told_and_costs_no_seat(ludi, entered):
+    with entered.circus.turn() as turn:
+        turn.seat_of(1).player.fines = 1
+    ludi("remit", name(0), on=entered)
+    assert "You now have 0 fines" in entered.run()[0]
+    assert name(0) in entered.seated
+    assert "remitted a fine" in site(entered)
+
+
+def test_an_import_during_the_games_is_as_open_as_the_commands(ludi, new_stage, tmp_path):
+    stage = new_stage(players=3)
+    stage.run(INVITATIONS)
+    stage.enter([0, 1])
+    rows = f"{name(0)},new@example.org,1\nLivia Nova,{address(1)},1\nNovus,novus@example.org,1"
+    (tmp_path / "p.csv").write_text(f"name,email,points\n{rows}")
+    ludi("players", "import", tmp_path / "p.csv", on=stage)
+    assert [mail.to for mail in stage.run()] == [address(0), "new@example.org", "novus@example.org"]
+    assert stage.seated == [name(0), "Livia Nova"]
+    assert f"changed the address of {name(0)}" in site(stage)
+    (tmp_path / "p.csv").write_text(f"name,email,points\n{name(0)},{address(2)},1")
+    assert f"is the address of {name(2)}" in ludi("players", "import", tmp_path / "p.csv", on=stage, status=1)
+
+
+def test_a_key_or_question_from_before_a_change_of_address_stays_dead_if_it_is_changed_back(ludi, entered):
+    (question,) = entered.write(0, "I withdraw")
+    for email in ("new@example.org", address(0)):
+        ludi("players", "address", name(0), email, on=entered)
+    entered.write(0, "yes", question)
+    entered.write(0, "I withdraw", entered.to(0)[0])
+    assert name(0) in entered.seated

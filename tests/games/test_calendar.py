@@ -108,3 +108,28 @@ def test_a_mail_server_whose_clock_is_ahead_fires_no_slot_early(stage):
     stage.mail(0, form(0), at=rome("12-01 12:00"))
     stage.run()
     assert (stage.status["phase"], stage.seated) == ("entries", [name(0)])
+
+
+def test_a_postponement_moves_a_substitutes_own_deadline_too(ludi, stage):
+    stage.enter(range(1, 16))
+    stage.run_to(DEADLINE + HOUR)
+    ludi("postpone", 2, on=stage)
+    stage.run_to(DEADLINE + 2 * DAY + HOUR)
+    assert stage.status["invited"] == [name(16)]
+
+
+def test_a_start_that_is_postponed_into_the_skipped_hour_stays_before_its_results(ludi, new_stage):
+    night = {"start": rome("2003-03-29 02:50"), "results": rome("2003-03-29 03:10")}
+    stage = new_stage(players=2, games={"rounds": [night]})
+    ludi("postpone", 1, on=stage)
+    with stage.circus.turn() as turn:
+        assert turn.slot("results", 1).due - turn.slot("start", 1).due == timedelta(minutes=20)
+
+
+def test_a_mail_at_the_very_end_of_a_substitutes_time_counts(stage):
+    stage.enter(range(1, 16))
+    stage.run_to(DEADLINE)
+    stage.run(DEADLINE + SECOND)
+    stage.mail(16, form(16), at=rome("10-27 22:59:01"))
+    stage.run(rome("10-28 08:00"))
+    assert (name(16) in stage.seated, stage.to(17)) == (True, [])

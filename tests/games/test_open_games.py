@@ -127,3 +127,10 @@ def test_a_field_of_64_runs_in_five_rounds(new_stage):
     assert [record["round"] for record in stage.records] == ["round-1", "round-2", "quarter", "semi", "final"]
     assert len(stage.records[0]["races"]) == 16
     assert f"{stage.status['winner']} wins the Ludi Circenses" in stage.to(LIST)[-1]
+
+
+def test_a_correction_keeps_a_waiting_players_place_in_the_queue(stage):
+    stage.enter(range(6))
+    stage.reply(4, "Driver: Pontius")
+    stage.reply(0, "I withdraw")
+    assert name(4) in stage.seated

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.config import SettingsError
+from bot.games.standings import factiones
 from tests.stage import INVITATIONS, LIST, form, name
 
 SIXES = {"speed": 6, "acceleration": 6, "turning": 6, "force": 6, "armour": 6, "final_tactics": None}
@@ -115,3 +116,42 @@ def test_a_societas_entry_shows_its_figures_and_a_wrong_total_its_sum(new_stage)
     assert (stage.entry(0)["armour"], stage.entry(0)["tactics"], stage.seated) == (6, 3, [name(0)])
     assert "cannot be your own driver" in stage.reply(0, f"Driver: {name(0)}")
     assert "without dirty actions" in stage.reply(0, "Sabotage: gold")
+
+
+def test_a_new_id_replaces_games_that_have_not_begun_and_takes_their_points_along(new_stage):
+    stage = new_stage()
+    stage.now += timedelta(days=90)
+    stage.begin("other", rounds=2)
+    assert stage.listed(0)["points"] == 200
+    assert [each.name for each in (stage.folder / "site/games").iterdir()] == ["other"]
+
+
+def test_same_as_last_time_means_the_latest_games_and_past_form_counts_their_races(played):
+    played.begin("second")
+    played.enter(range(4), driver="Pontius")
+    played.finish()
+    played.begin("third")
+    assert "another rulebook" not in played.reply(0, "same as last time")
+    assert played.entry(0)["driver"] == "Pontius"
+    played.enter(range(1, 4))
+    played.finish()
+    with played.circus.turn() as turn:
+        known = turn.games.rounds[-1].form.values()
+    assert [sum(each[key] for each in known) for key in ("starts", "wins")] == [8, 2]
+    assert sorted(each["seed"] for each in known) == [1, 2, 3, 4]
+    assert "games/third/" in (played.folder / "site/index.html").read_text()
+
+
+def test_the_factiones_are_counted_by_games_and_by_year_with_the_best_first(played):
+    played.begin("second")
+    played.enter(range(4))
+    played.finish()
+    (final,) = played.records[0]["races"]
+    with played.circus.turn() as turn:
+        games, year = factiones(turn), factiones(turn, 2002)
+    assert games[0] == {
+        "factio": final["lanes"][final["results"][0]["lane"] - 1]["factio"],
+        "points": 10,
+        "firsts": 1,
+    }
+    assert [sum(each["firsts"] for each in table) for table in (games, year)] == [1, 2]

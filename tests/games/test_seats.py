@@ -129,3 +129,34 @@ def test_with_fewer_than_two_entries_the_games_are_called_off(stage):
     stage.run_to(QUARTER + DAY)
     assert (stage.status["phase"], stage.status["winner"], stage.status["races"]) == ("over", None, [])
     assert all("called off" in stage.to(who)[-1] for who in (LIST, 0, 1))
+
+
+def test_substitutes_with_different_deadlines_lose_their_seats_one_by_one(new_stage):
+    stage = new_stage(games={"substitute_hours": 6})
+    stage.run(INVITATIONS)
+    stage.enter(range(1, 16))
+    stage.run_to(DEADLINE + 2 * HOUR)
+    stage.reply(1, "I withdraw")
+    stage.run_to(DEADLINE + 7 * HOUR)
+    assert stage.status["invited"] == names([17, 18])
+
+
+def test_nobody_is_invited_once_the_racing_has_begun_and_the_silent_are_told(stage):
+    stage.enter(range(1, 16))
+    stage.run_to(QUARTER)
+    assert "no finished entry from you" in stage.to(17)[-1]
+    stage.reply(1, "I withdraw")
+    assert stage.to(18) == []
+
+
+def test_only_those_who_were_not_invited_at_first_race_as_substitutes(new_stage):
+    stage = new_stage(players=30)
+    stage.run(INVITATIONS)
+    stage.enter([*range(3, 16), 16, 29])
+    stage.run_to(DEADLINE + HOUR)
+    stage.enter([0])
+    stage.run_to(QUARTER)
+    with stage.circus.turn() as turn:
+        known = turn.games.rounds[0].form
+    assert len(known) == 16
+    assert [number for number, each in known.items() if each["substitute"]] == ["17", "30"]
