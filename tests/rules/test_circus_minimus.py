@@ -120,3 +120,19 @@ def test_no_chariots_overlap_or_pass_through_each_other_and_every_race_ends(lane
             crossed.append(event.lane)
     assert result.order == crossed
     assert set(crossed) == lanes - sabotaged
+
+
+def test_each_move_rolls_the_published_dice():
+    dice = SeededDice(b"seed", "race")
+    race([Starter(1, {}), Starter(2, {})], dice)
+    assert [sides for sides, _ in dice.rolls[:8]] == [10, 10, 3, 6, 10, 3, 6, 10]
+
+
+def test_the_margin_is_taken_once_as_the_winner_crosses_the_line():
+    closes = set()
+    for seed in range(25):
+        events = race([Starter(n, {}) for n in (1, 2, 3)], SeededDice(bytes([seed]), "race")).events
+        (margin,) = [n for n, event in enumerate(events) if isinstance(event, Margin)]
+        assert [event.run >= 3 for event in events[:margin]] == [False] * (margin - 1) + [True]
+        closes.add(events[margin].close)
+    assert closes == {True, False}

@@ -129,3 +129,14 @@ def test_a_final_without_a_starter_is_not_run_again():
     murder = Attempt(ticket(b"s", True), Action.ASSASSINATION, name(0), None)
     record = play(heading(FIELD[:1], rerun_final=True), b"s", STEADY, [murder])
     assert (len(record["races"][0]["runnings"]), winner(record)) == (1, None)
+
+
+def test_results_list_the_finishers_in_order_and_then_the_others_by_lane():
+    outcomes = set()
+    for seed in range(20):
+        for race in play_games(COLOURS * 4, seed)[0][0]["races"]:
+            assert race["results"] == sorted(
+                race["results"], key=lambda each: (each["place"] or 9, each["lane"])
+            )
+            outcomes |= {each["outcome"] for each in race["results"]}
+    assert outcomes == {"finished", "accident", "murdered", "disqualified"}

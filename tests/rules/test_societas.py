@@ -142,3 +142,8 @@ def test_the_ratings_total_thirty_and_the_member_does_not_drive():
 
 def test_points():
     assert RULEBOOK.points == {"quarter": (2, 1), "semi": (7, 5, 3, 1), "final": (15, 10, 8, 5)}
+
+
+def test_an_entry_with_a_wrong_total_is_not_complete():
+    names = {"player": "Livia", "driver": "Camilla", "chariot": "Aurora", "factio": "gold"}
+    assert [RULEBOOK.complete(names | setup(speed=speed)) for speed in (6, 7)] == [True, False]
