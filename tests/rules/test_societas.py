@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.dice import TypedDice
+from bot.rules.dice import DiceError, TypedDice
 from bot.rules.events import Clash, Crash, Margin
 from bot.rules.rulebook import Starter
 from bot.rules.societas import RULEBOOK, Throw, check, face_owner, figures, half_laps, race
@@ -86,6 +86,7 @@ def test_faces_are_dealt_to_the_other_attackers_from_the_next_lane():
     assert owners(1, [2]) == [2, None, None, None]
     assert owners(3, [1, 2, 4]) == [4, 1, 2, 4]
     assert owners(2, [2, 5]) == [5] * 4
+    assert owners(1, [2, 3, 4, 5]) == [2, 3, 4, 5]
 
 
 @pytest.mark.parametrize(
@@ -147,3 +148,8 @@ def test_points():
 def test_an_entry_with_a_wrong_total_is_not_complete():
     names = {"player": "Livia", "driver": "Camilla", "chariot": "Aurora", "factio": "gold"}
     assert [RULEBOOK.complete(names | setup(speed=speed)) for speed in (6, 7)] == [True, False]
+
+
+def test_the_die_has_six_sides():
+    with pytest.raises(DiceError, match="a d6"):
+        run([7], setup())
