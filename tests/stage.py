@@ -3,10 +3,12 @@
 import hashlib
 import json
 import re
+import tempfile
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot import config
@@ -14,6 +16,7 @@ from bot.games.circus import Circus
 from bot.games.players import Row, import_rows
 from bot.games.standings import general_list
 from bot.games.status import status
+from bot.registry.connection import open_registry
 from bot.service import Service
 from bot.transport.login import ServerError
 from bot.transport.mailbox import Mail, Position
@@ -107,6 +110,14 @@ def write_settings(folder, **changes):
     return folder / "ludi.toml"
 
 
+@cache
+def empty_registry():
+    """Migrating one for each test would take longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        open_registry(Path(folder, "empty")).dispose()
+        return Path(folder, "empty").read_bytes()
+
+
 class Sent:
     def __init__(self, to, raw, at=None):
         self.to, self.raw, self.at = to, raw, at
@@ -185,6 +196,7 @@ class Stage:
         self.now, self.sent, self.written = INVITATIONS - timedelta(days=1), [], 0
         self.mailbox, self.post = self.servers()
         self.file = write_settings(folder, **self.settings)
+        (folder / "ludi.sqlite3").write_bytes(empty_registry())
         self.restart()
         with self.circus.turn() as turn:
             import_rows(
