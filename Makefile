@@ -7,9 +7,8 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --con
 demo: .venv/installed
 	$(BIN)/ludi demo
 
-# Some tests wait on a real clock, so even two cores are best used by three workers.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist worksteal --quiet
+	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 
 sweep: .venv/installed-dev
 	SWEEP=all $(BIN)/pytest --numprocesses auto --dist worksteal --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py tests/reports/test_story.py
