@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.games.players import Row
 from bot.rules.rulebook import Kind, Rulebook
 
 _ROMANS = (
@@ -56,6 +57,11 @@ class Roman:
         if self.mails == 2 and self.number == _ASSASSIN:
             return f"I want to assassinate the driver of the {self._factio(1)} factio."
         return None
+
+    @property
+    def row(self) -> Row:
+        """For the general list, on which the cast stands in its own order."""
+        return Row(self.number, self.name, self.email, 60 - 3 * self.number)
 
     @property
     def is_shown(self) -> bool:

@@ -19,7 +19,7 @@ from bot.games.adopt import adopt
 from bot.games.chronicle import chronicle
 from bot.games.circus import Circus
 from bot.games.letters import tell_editors
-from bot.games.players import Row, import_rows
+from bot.games.players import import_rows
 from bot.games.steps import advance
 from bot.registry.models import Outgoing, Sending
 from bot.reports.press import Press
@@ -75,7 +75,7 @@ class _Games:
         self.circus.press = _WatchedPress(storage.templates, rehearsal.failures)
         adopt(self.circus, settings)
         with self.circus.turn() as turn:
-            rows = [Row(n, each.name, each.email, 60 - 3 * n) for n, each in enumerate(self.romans.values())]
+            rows = [roman.row for roman in self.romans.values()]
             import_rows(turn, rows, turn.games.year)
 
     def play(self, until: datetime | None = None) -> None:

@@ -19,7 +19,7 @@ from bot import config
 from bot.demo.cast import Roman, cast
 from bot.demo.servers import HOST, Servers
 from bot.games.circus import Circus
-from bot.games.players import Row, import_rows
+from bot.games.players import import_rows
 from bot.games.status import status
 from bot.rules.rulebook import Rulebook
 from bot.service import Service, Waker
@@ -74,7 +74,7 @@ def play(book: Rulebook, folder: Path) -> bool:
         show = _Show(cast(book), folder / "mails", servers.smtp_port)
         service = Service(Circus(_settings(book, folder, servers)))
         with service.circus.turn() as turn:
-            rows = [Row(n, each.name, each.email, 60 - 3 * n) for n, each in enumerate(show.romans.values())]
+            rows = [roman.row for roman in show.romans.values()]
             import_rows(turn, rows, turn.games.year)
         waker = Waker(service, folder / "ludi.toml")
         bot = threading.Thread(target=waker.serve)

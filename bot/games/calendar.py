@@ -14,6 +14,10 @@ def pending(turn: Turn) -> list[Slot]:
     return [] if turn.games.phase == Phase.OVER else [slot for slot in turn.games.slots if not slot.done]
 
 
+def next_slot(turn: Turn) -> Slot | None:
+    return next(iter(pending(turn)), None)
+
+
 def begin_window(turn: Turn, opened_by: Slot) -> tuple[Slot, bool]:
     """The slot that closes the window will wait for SMTP to take a mail that `opens` it.
 

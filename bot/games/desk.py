@@ -42,7 +42,7 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Give
         raise RefusalError(f"That entry is in the name of {order.fields['player']}, not of {player.name}.")
     if not order.bare:
         raise RefusalError('There is no entry in that. Write lines such as "Driver: Diocles".')
-    free = [line.name for line in turn.book.form if line.in_final_for]
+    free = turn.book.final_fields
     if turn.games.phase == Phase.RACING and (order.same_as_last_time or order.bare.fields.keys() - free):
         raise RefusalError("The racing has begun, so that is locked. `ludi rename` can still correct a name.")
     _order_for(turn, editor, player, order.bare, given)

@@ -36,13 +36,13 @@ def end(turn: Turn, news: News) -> None:
 def lapse_holds(turn: Turn, news: News) -> None:
     lapsed = set()
     for hold in turn.session.scalars(select(Hold).where(Hold.games_id == turn.games.id, Hold.open)).all():
-        given = orders.Given(hold.stamp, hold.next_round)
+        given = orders.Given.of(hold)
         if turn.games.phase == Phase.OVER or (
             hold.order and orders.is_late(turn, orders.restored(hold.order), given)
         ):
             if hold.order:
                 lapsed.add(hold.address)
-            hold.open, hold.order = False, None
+            hold.close()
     newcomers = []
     for address in sorted(lapsed):
         if player := player_at(turn, address):

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from bot.games import plots, seats
 from bot.games.circus import Note, Turn, note
 from bot.reading.reading import Dirty, Order
-from bot.registry.models import Games, Logged, Phase, Player, Seat, Slot, Standing
+from bot.registry.models import Games, Hold, Logged, Phase, Player, Seat, Slot, Standing
 from bot.rules.dirty import Action
 from bot.rules.rulebook import Kind
 
@@ -23,6 +23,10 @@ class Given:
     @classmethod
     def at(cls, turn: Turn, line: Logged) -> "Given":
         return cls([int(line.at.timestamp()), line.id], _next_round(turn))
+
+    @classmethod
+    def of(cls, hold: Hold) -> "Given":
+        return cls(hold.stamp, hold.next_round)
 
 
 def _next_round(turn: Turn) -> int:
@@ -74,7 +78,7 @@ def screen(turn: Turn, player: Player, order: Order, given: Given) -> tuple[Orde
     fields, notes = _last_time(turn, player) if order.same_as_last_time else ({}, [])
     fields = {name: value for name, value in {**fields, **order.fields}.items() if name != "player"}
     if racing:
-        free = [line.name for line in turn.book.form if line.in_final_for]
+        free = turn.book.final_fields
         if locked := [name for name in fields if name not in free and fields[name] != entry.get(name)]:
             notes.append(note("locked", fields=locked))
         fields = {name: value for name, value in fields.items() if name in free}

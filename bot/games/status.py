@@ -56,7 +56,7 @@ def status(turn: Turn) -> dict[str, Any]:
     seats = turn.seats(Standing.SEATED, Standing.OUT, Standing.WITHDRAWN)
     mails = dict(turn.session.execute(select(Outgoing.state, func.count()).group_by(Outgoing.state)).all())
     refused = select(Outgoing.error).where(Outgoing.state == Sending.QUEUED, Outgoing.error.is_not(None))
-    slot = next(iter(calendar.pending(turn)), None)
+    slot = calendar.next_slot(turn)
     return {
         "id": turn.games.id,
         "title": turn.games.title,

@@ -20,7 +20,6 @@ _AFTER = timedelta(microseconds=1)
 
 @dataclass(frozen=True)
 class Step:
-    name: str
     due: datetime
     take: Callable[[], None]
 
@@ -38,21 +37,21 @@ def advance(circus: Circus, until: datetime | None) -> datetime | None:
 
 def next_step(turn: Turn) -> Step | None:
     """None once the games are over, and while a window waits for its first mail to go out."""
-    slot = next(iter(calendar.pending(turn)), None)
+    slot = calendar.next_slot(turn)
     if slot is None or slot.window is not None:
         return None
     if expiry := seats.next_expiry(turn):
-        return Step("substitutes", expiry + _AFTER, lambda: seats.expire(turn, expiry))
+        return Step(expiry + _AFTER, lambda: seats.expire(turn, expiry))
 
     def fire() -> None:
         slot.done = True
         _SLOTS[slot.step](turn, slot)
 
     start = turn.slot("start", 1).due
-    return Step(slot.step, min(slot.due + _AFTER, start) if slot.step == "deadline" else slot.due, fire)
+    return Step(min(slot.due + _AFTER, start) if slot.step == "deadline" else slot.due, fire)
 
 
 def _open_window(turn: Turn) -> None:
-    slot = next(iter(calendar.pending(turn)), None)
+    slot = calendar.next_slot(turn)
     if slot and slot.window is not None and (opened := calendar.opened_at(turn, slot)):
         calendar.open_window(turn, slot, opened)

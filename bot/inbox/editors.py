@@ -65,7 +65,7 @@ def _settle(incoming: Incoming, hold: Hold) -> Outcome:
         return Outcome.ANSWERED
     confirmed, hold.open = hold.open and answer, False
     if confirmed:
-        _carry_out(incoming, hold.address, hold.command or "", Given(hold.stamp, hold.next_round))
+        _carry_out(incoming, hold.address, hold.command or "", Given.of(hold))
         return Outcome.CONFIRMED
     _reply(incoming, hold.address, "not_done", reason="")
     return Outcome.DROPPED

@@ -63,12 +63,12 @@ def settle(incoming: Incoming, hold: Hold, player: Player) -> Outcome:
     if not hold.open or hold.order is None:
         notes, outcome = [note("question_closed")], Outcome.ANSWERED
     elif incoming.reading.answer:
-        given = orders.Given(hold.stamp, hold.next_round)
+        given = orders.Given.of(hold)
         notes = orders.carry_out(incoming.turn, player, orders.restored(hold.order), given)
         notes, outcome = [*notes, *_add_alias(incoming, player, hold.writer)], Outcome.CONFIRMED
     else:
         notes, outcome = [note("hold_dropped")], Outcome.DROPPED
-    hold.open, hold.order = False, None
+    hold.close()
     reply_to_player(incoming, player, True, notes)
     return outcome
 

@@ -10,7 +10,7 @@ from bot.games.circus import Turn
 from bot.games.keys import KEY, tokens_in
 from bot.games.orders import Given
 from bot.games.players import player_at
-from bot.reading import Envelope, Reading
+from bot.reading import Envelope, Machine, Reading
 from bot.registry.models import Key, Outgoing, Player
 
 
@@ -41,6 +41,18 @@ class Incoming:
     @property
     def envelope(self) -> Envelope:
         return self.reading.envelope
+
+    @property
+    def through_a_list(self) -> bool:
+        return self.envelope.machine is Machine.LIST or self.envelope.sender == self.turn.settings.mail.list
+
+    @property
+    def everything(self) -> str:
+        """Every place in the mail where one of our tokens or Message-IDs could stand."""
+        envelope = self.envelope
+        return "\n".join(
+            (envelope.subject, envelope.in_reply_to, *envelope.references, self.reading.whole_text)
+        )
 
     @cached_property
     def sender(self) -> Player | None:

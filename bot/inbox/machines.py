@@ -24,7 +24,7 @@ def sort_out(incoming: Incoming) -> Outcome | None:
         return Outcome.BOUNCE
     if envelope.sender == mail.address:
         return Outcome.OWN
-    if envelope.machine is Machine.LIST or envelope.sender == mail.list:
+    if incoming.through_a_list:
         newcomers.tell_member(incoming)
         return Outcome.LIST
     if envelope.machine:
@@ -35,15 +35,14 @@ def sort_out(incoming: Incoming) -> Outcome | None:
 def replace_exposed_secrets(incoming: Incoming) -> None:
     """A key or a question that has been to the list is known to everyone."""
     turn, envelope = incoming.turn, incoming.envelope
-    through_list = envelope.machine is Machine.LIST or envelope.sender == turn.settings.mail.list
-    if not through_list and turn.settings.mail.list not in envelope.recipients:
+    if not incoming.through_a_list and turn.settings.mail.list not in envelope.recipients:
         return
-    texts = (envelope.subject, envelope.in_reply_to, *envelope.references, incoming.reading.whole_text)
-    exposed = select(Key).where(Key.token.in_(tokens_in(KEY, *texts)[:_MOST_TOKENS]), Key.live)
+    text = incoming.everything
+    exposed = select(Key).where(Key.token.in_(tokens_in(KEY, text)[:_MOST_TOKENS]), Key.live)
     keys = turn.session.scalars(exposed.where(Key.games_id == turn.games.id)).all()
     for key in keys:
         key.live = False
-    asked = select(Hold).where(Hold.token.in_(tokens_in(QUESTION, *texts)[:_MOST_TOKENS]), Hold.open)
+    asked = select(Hold).where(Hold.token.in_(tokens_in(QUESTION, text)[:_MOST_TOKENS]), Hold.open)
     for hold in turn.session.scalars(asked).all():
         holds.ask_anew(incoming, hold)
     for key in keys:
@@ -55,16 +54,15 @@ def replace_exposed_secrets(incoming: Incoming) -> None:
 
 def _mark_bounce(incoming: Incoming) -> bool:
     """Only the return of one of our own mails counts, so that nobody can mark a rival's address."""
-    turn, envelope = incoming.turn, incoming.envelope
-    texts = (envelope.subject, envelope.in_reply_to, *envelope.references, incoming.reading.whole_text)
-    returned = _OUR_MESSAGE_ID.findall("\n".join(texts))[:_MOST_TOKENS]
+    turn, text = incoming.turn, incoming.everything
+    returned = _OUR_MESSAGE_ID.findall(text)[:_MOST_TOKENS]
     # A returned reply also names the mails before it in the thread.
     ours = select(Outgoing).where(Outgoing.message_id.in_(returned)).order_by(Outgoing.id.desc())
     if mail := turn.session.scalar(ours.limit(1)):
         if mail.template == "stranger":
             return True
         address = mail.recipient
-    elif key := turn.session.scalar(select(Key).where(Key.token.in_(tokens_in(KEY, *texts)[:_MOST_TOKENS]))):
+    elif key := turn.session.scalar(select(Key).where(Key.token.in_(tokens_in(KEY, text)[:_MOST_TOKENS]))):
         address = key.address
     else:
         return False

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.games import orders
-from bot.games.circus import note
+from bot.games.circus import Turn, note
 from bot.games.players import enrol, player_named
 from bot.inbox import holds
 from bot.inbox.caps import reply_to_player, reply_to_stranger
@@ -17,7 +17,7 @@ def answer(incoming: Incoming, hold: Hold | None) -> Outcome:
     turn, reading = incoming.turn, incoming.reading
     if hold and hold.open and hold.order is not None:
         if reading.answer is False or reading.order.withdraw:
-            hold.open, hold.order = False, None
+            hold.close()
             reply_to_stranger(incoming, [note("hold_dropped")], hold.address)
             return Outcome.DROPPED
         if reading.answer or (reading.order.fields and incoming.envelope.sender == hold.address):
@@ -26,7 +26,7 @@ def answer(incoming: Incoming, hold: Hold | None) -> Outcome:
         reply_to_stranger(incoming, [] if asking else [note("still_held")], hold.address, **asking)
     elif reading.kind is Kind.HELP:
         reply_to_stranger(incoming, [note("help")])
-    elif turn.games.phase != Phase.ENTRIES or turn.slot("deadline").done:
+    elif not _call_is_open(turn):
         reply_to_stranger(incoming, [note("entries_closed")])
     elif reading.order.fields:
         order = replace(reading.order, withdraw=False, cancel_dirty=False, same_as_last_time=False)
@@ -40,7 +40,7 @@ def tell_member(incoming: Incoming) -> None:
     """An entry on the list is not one: its tactics are public, and anyone could have posted it."""
     turn, envelope = incoming.turn, incoming.envelope
     mail = turn.settings.mail
-    if not (turn.is_open and turn.games.phase == Phase.ENTRIES) or turn.slot("deadline").done:
+    if not _call_is_open(turn):
         return
     ours = mail.list in envelope.recipients or incoming.reading.our_subject
     # A copy that was sent to the bot as well gets its own answer.
@@ -51,6 +51,10 @@ def tell_member(incoming: Incoming) -> None:
             reply_to_player(incoming, player, False, [note("entered_on_the_list")], problems=())
         else:
             reply_to_stranger(incoming, [note("entered_on_the_list"), note("how_to_enter")])
+
+
+def _call_is_open(turn: Turn) -> bool:
+    return turn.is_open and turn.games.phase == Phase.ENTRIES and not turn.slot("deadline").done
 
 
 def _ask(incoming: Incoming, hold: Hold) -> Outcome:
@@ -71,7 +75,7 @@ def _admit(incoming: Incoming, hold: Hold, held: Order) -> Outcome:
         hold.order = orders.stored(order)
         return _ask(incoming, hold)
     player = enrol(turn, name, hold.address)
-    notes = orders.carry_out(turn, player, order, orders.Given(hold.stamp, hold.next_round))
-    hold.open, hold.order = False, None
+    notes = orders.carry_out(turn, player, order, orders.Given.of(hold))
+    hold.close()
     reply_to_player(incoming, player, True, [note("welcome"), *notes])
     return Outcome.CONFIRMED

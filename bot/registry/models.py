@@ -217,6 +217,10 @@ class Hold(Base):
     asked: Mapped[int] = mapped_column(default=1)
     open: Mapped[bool] = mapped_column(default=True)
 
+    def close(self) -> None:
+        """The row stays, so that a late answer is known for one. The secret order goes."""
+        self.open, self.order = False, None
+
 
 class Logged(Base):
     """A mail that came in, or an editor's act, and what was done about it."""

@@ -81,6 +81,11 @@ class Rulebook:
     # What follows from a complete entry, for its confirmation.
     figures: Callable[[Setup], Mapping[str, int]] = lambda setup: {}
 
+    @property
+    def final_fields(self) -> list[str]:
+        """Those that may still change once the racing has begun."""
+        return [line.name for line in self.form if line.in_final_for]
+
     def missing(self, entry: Entry) -> list[str]:
         return [line.name for line in self.form if line.name not in entry and not line.in_final_for]
 
