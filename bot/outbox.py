@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy import Row, bindparam, select, update
 
 from bot.config import Settings
-from bot.games.circus import Circus, Turn
-from bot.games.letters import tell_editors
+from bot.games.context import Context, Turn
+from bot.games.mail.queue import tell_editors
 from bot.registry.models import Bounce, Outgoing, Sending
 from bot.transport.compose import Outbound, compose
 from bot.transport.login import ServerError
-from bot.transport.post import Post, RefusedError
+from bot.transport.smtp import RefusedError, SmtpSender
 
 LONGEST_PAUSE = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
@@ -26,9 +26,9 @@ log = logging.getLogger("ludi")
 
 
 class Outbox:
-    def __init__(self, circus: Circus, post: Post) -> None:
-        self.circus = circus
-        self.post = post
+    def __init__(self, context: Context, smtp: SmtpSender) -> None:
+        self.context = context
+        self.smtp = smtp
         # Taken by SMTP but not yet recorded. Without this, a full disk would repeat a mail each cycle.
         self._taken: dict[int, datetime] = {}
 
@@ -46,12 +46,12 @@ class Outbox:
                     else:
                         stuck.add(recipient)
         finally:
-            self.post.close()
+            self.smtp.close()
         return settled
 
     def _due(self, stuck: set[str]) -> list[tuple[int, str]]:
         self._record_taken()
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             released = update(Outgoing).where(
                 Outgoing.state == Sending.WAITING, Outgoing.not_before <= turn.now
             )
@@ -71,26 +71,26 @@ class Outbox:
             return due
 
     def _hand_over(self, number: int) -> bool:
-        with self.circus.engine.begin() as connection:
+        with self.context.engine.begin() as connection:
             if not (mail := connection.execute(_QUEUED, {"number": number}).first()):
                 return True
-        outbound = _outbound(self.circus.settings, mail)
+        outbound = _outbound(self.context.settings, mail)
         try:
-            self.post.send(outbound.sender, outbound.recipient, _bytes(outbound))
+            self.smtp.send(outbound.sender, outbound.recipient, _bytes(outbound))
         except RefusedError as refusal:
-            with self.circus.turn() as turn:
+            with self.context.turn() as turn:
                 return _refused(turn, turn.session.get_one(Outgoing, number), refusal)
         except ServerError as error:
-            with self.circus.turn() as turn:
+            with self.context.turn() as turn:
                 turn.session.get_one(Outgoing, number).error = str(error)
             raise
-        self._taken[number] = self.circus.clock()
+        self._taken[number] = self.context.clock()
         self._record_taken()
         return True
 
     def _record_taken(self) -> None:
         for number, when in self._taken.items():
-            with self.circus.engine.begin() as connection:
+            with self.context.engine.begin() as connection:
                 connection.execute(_SENT, {"number": number, "when": when})
         self._taken.clear()
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from bot.config import Storage
-from bot.games.chronicle import chronicle
-from bot.games.circus import Circus
-from bot.games.letters import report_template_failures, tell_editors
-from bot.reports.press import Press
+from bot.games.context import Context
+from bot.games.mail.queue import report_template_failures, tell_editors
+from bot.games.views.site_view import site_view
+from bot.reports.renderer import Renderer
 from bot.rules.record import as_json
 
 UPLOAD_SECONDS = 120
@@ -24,21 +24,21 @@ class SiteError(Exception):
     """The site could not be written or uploaded. The message says why."""
 
 
-def keep_up(circus: Circus) -> None:
+def keep_up(context: Context) -> None:
     """Publish the site if it is behind. A failure stops nothing."""
-    with circus.turn() as turn:
+    with context.turn() as turn:
         due = turn.games.site_due
         if due is None or turn.now < due <= turn.now + TRY_AGAIN_AFTER:
             return
         turn.games.site_due = retry = turn.now + TRY_AGAIN_AFTER
-        public = chronicle(turn)
+        public = site_view(turn)
     failure = None
     try:
-        write(circus.press, public, circus.settings.storage.site)
-        upload(circus.settings.storage)
+        write(context.renderer, public, context.settings.storage.site)
+        upload(context.settings.storage)
     except SiteError as error:
         log.warning("The site is behind: %s", failure := str(error))
-    with circus.turn() as turn:
+    with context.turn() as turn:
         report_template_failures(turn)
         if failure and turn.first_time("site"):
             tell_editors(turn, "site", error=failure)
@@ -47,10 +47,10 @@ def keep_up(circus: Circus) -> None:
             turn.games.site_due = None
 
 
-def write(press: Press, public: dict[str, Any], folder: Path) -> None:
+def write(renderer: Renderer, public: dict[str, Any], folder: Path) -> None:
     """Files are replaced one by one, so a visitor never gets half of one. Nothing is deleted."""
     try:
-        for name, text in _files(press, public):
+        for name, text in _files(renderer, public):
             file, content = folder / name, text.encode()
             if not file.exists() or file.read_bytes() != content:
                 file.parent.mkdir(parents=True, exist_ok=True)
@@ -86,16 +86,16 @@ def upload(storage: Storage) -> None:
         ) from None
 
 
-def _files(press: Press, public: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def _files(renderer: Renderer, public: dict[str, Any]) -> Iterator[tuple[str, str]]:
     def page(template: str, path: str, **facts: Any) -> tuple[str, str]:
-        text = press.page(f"site/{template}", {**public, "root": "../" * path.count("/"), **facts})
+        text = renderer.page(f"site/{template}", {**public, "root": "../" * path.count("/"), **facts})
         return path, text.strip() + "\n"
 
     latest = public["editions"][0]
     for edition in public["editions"]:
         games = edition["games"]
         folder = f"games/{games['id']}"
-        for told in press.stories(games, edition["history"]):
+        for told in renderer.stories(games, edition["history"]):
             name = told.record["round"]
             yield f"records/{games['id']}/{name}.json", as_json(told.record)
             for each in told.races:

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import bot.demo.rehearsal
 import bot.service  # noqa: F401
 from bot.cli import app
-from bot.games.circus import Circus
+from bot.games.context import Context
 from tests.real_stage import RealStage
 from tests.servers import PASSWORD, Dovecot, has_dovecot
 from tests.stage import INVITATIONS, Stage
@@ -70,7 +70,7 @@ def ludi(tmp_path):
         with pytest.MonkeyPatch.context() as patch:
             if on:
                 patch.setattr(
-                    "bot.games.circus.Circus", partial(Circus, clock=on.circus.clock, entropy=on.entropy)
+                    "bot.games.context.Context", partial(Context, clock=on.context.clock, entropy=on.entropy)
                 )
             result = CliRunner().invoke(
                 app, [*settings, *map(str, words)], input=typed, catch_exceptions=False

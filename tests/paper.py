@@ -7,8 +7,8 @@ from bot.rules import bracket
 from bot.rules.dice import SeededDice
 from bot.rules.dirty import Action, Attempt, choose_victim
 from bot.rules.round import line_up, play, qualifiers
-from bot.rules.rulebook import Kind
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebook import FieldKind
+from bot.rules.rulebooks import RULEBOOKS
 from tests.stage import chariot, driver, name
 
 KEYS = ("number", "player", "driver", "chariot", "factio")
@@ -40,7 +40,7 @@ def any_entry(book, chance):
         entry = {
             line.name: chance.randint(1, line.highest)
             for line in book.form
-            if line.kind in (Kind.TACTICS, Kind.RATING)
+            if line.kind in (FieldKind.TACTICS, FieldKind.RATING)
         }
         if not book.check(entry):
             return entry

@@ -12,10 +12,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot import config
-from bot.games.circus import Circus
-from bot.games.players import Row, import_rows
-from bot.games.standings import general_list
-from bot.games.status import status
+from bot.games.context import Context
+from bot.games.players.roster import Row, import_rows
+from bot.games.players.standings import general_list
+from bot.games.views.status import status
 from bot.registry.connection import open_registry
 from bot.service import Service
 from bot.transport.login import ServerError
@@ -175,7 +175,7 @@ class ListMailbox:
         pass
 
 
-class ListPost:
+class ListSmtp:
     def __init__(self, stage):
         self.stage, self.down, self.refusals = stage, False, {}
 
@@ -198,13 +198,13 @@ class Stage:
         self.file = write_settings(folder, **self.settings)
         (folder / "ludi.sqlite3").write_bytes(empty_registry())
         self.restart()
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             import_rows(
                 turn, [Row(n, name(n), address(n), 200 - 2 * n) for n in range(players)], turn.games.year
             )
 
     def servers(self):
-        return ListMailbox(), ListPost(self)
+        return ListMailbox(), ListSmtp(self)
 
     def entropy(self, purpose):
         return hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()
@@ -212,12 +212,12 @@ class Stage:
     def restart(self):
         if hasattr(self, "service"):
             Stage.close(self)
-        self.circus = Circus(config.load(self.file), lambda: self.now.astimezone(UTC), self.entropy)
-        self.service = Service(self.circus, self.mailbox, self.post)
+        self.context = Context(config.load(self.file), lambda: self.now.astimezone(UTC), self.entropy)
+        self.service = Service(self.context, self.mailbox, self.post)
 
     def close(self):
         self.service.mailbox.close()
-        self.circus.engine.dispose()
+        self.context.engine.dispose()
 
     def edit(self, **changes):
         merged = self.settings | {key: self.settings.get(key, {}) | value for key, value in changes.items()}
@@ -266,7 +266,7 @@ class Stage:
         fields = {
             "From": address(sender) if isinstance(sender, int) else sender,
             "To": BOT,
-            "Subject": self.circus.settings.games.subject,
+            "Subject": self.context.settings.games.subject,
             "Message-ID": f"<mail{self.written}@example.org>",
         }
         if answering:
@@ -301,7 +301,7 @@ class Stage:
 
     @property
     def status(self):
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             return status(turn)
 
     @property
@@ -310,16 +310,16 @@ class Stage:
 
     @property
     def records(self):
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             return [each.record for each in turn.games.rounds if each.finished]
 
     def listed(self, n):
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             (row,) = [each for each in general_list(turn) if each.player.name == name(n)]
             return {"points": row.points, "fines": row.player.fines, "banned": row.banned}
 
     def entry(self, n):
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             (row,) = [each for each in general_list(turn) if each.player.name == name(n)]
             seat = turn.seat(row.player)
             return seat.entry if seat else {}
@@ -332,5 +332,5 @@ class Stage:
     def rig(self, round_number, wanted):
         """Gives a round that has not started the first seed whose rolls `wanted` accepts."""
         seeds = (hashlib.sha256(str(n).encode()).digest() for n in range(100_000))
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             turn.games.rounds[round_number - 1].seed = next(filter(wanted, seeds))

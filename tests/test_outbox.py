@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.transport.post import RefusedError
+from bot.transport.smtp import RefusedError
 from tests.stage import EDITOR, INVITATIONS, LIST, address, form
 
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)

@@ -6,7 +6,7 @@ from collections import Counter
 
 from bot.rules.dice import SeededDice
 from bot.rules.rulebook import Rulebook, Setup, Starter
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebooks import RULEBOOKS
 
 
 def any_setup(book: Rulebook, chance: random.Random) -> Setup:

@@ -13,8 +13,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bot.reading import Dirty, Kind, Reading, read_mail
-from bot.rules.shelf import RULEBOOKS
+from bot.reading import Dirty, MailKind, Reading, read_mail
+from bot.rules.rulebooks import RULEBOOKS
 
 DEFAULT = "nova-roma"
 HISTORY_DROPPED = 0.95
@@ -32,9 +32,9 @@ def stated(dirty: Dirty | None) -> dict[str, str]:
 
 def is_right(reading: Reading, expected: Mapping[str, Any]) -> bool:
     fields, dirty = dict(reading.order.fields), stated(reading.order.dirty)
-    if reading.kind is Kind.DIRTY:
+    if reading.kind is MailKind.DIRTY:
         fields, dirty = dict(dirty), {}
-    elif reading.kind is not Kind.ENTRY:
+    elif reading.kind is not MailKind.ENTRY:
         fields, dirty = {}, {}
     if expected.get("may_ask") and reading.problems:
         return fields.items() <= expected["fields"].items() and dirty in ({}, expected.get("dirty"))
@@ -67,7 +67,7 @@ def score_orders(folder: Path) -> list[bool]:
 def score_groups(folder: Path) -> list[bool]:
     def automatic(group: str) -> dict[str, bool]:
         paths = sorted((folder / group).rglob("*.eml"))
-        return {str(path.relative_to(folder)): read(path).kind is Kind.AUTOMATIC for path in paths}
+        return {str(path.relative_to(folder)): read(path).kind is MailKind.AUTOMATIC for path in paths}
 
     labels = folder / "replies" / "expected.json"
     replies = json.loads(labels.read_text("utf-8")) if labels.exists() else {}

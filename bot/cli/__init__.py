@@ -3,7 +3,8 @@
 import io
 import sys
 
-from bot.cli import care, desk, racing, roster, running, setup, verify  # noqa: F401  (importing a module registers its commands)
+# Importing a module registers its commands.
+from bot.cli import editing, maintenance, offline, players, running, setup, verify  # noqa: F401
 from bot.cli.app import app
 
 

@@ -13,7 +13,7 @@ from bot.rules.names import JOINERS
 
 if TYPE_CHECKING:
     from bot.config import Settings
-    from bot.games.circus import Circus, Turn
+    from bot.games.context import Context, Turn
 
 FAILURE = 1
 WRONG_CALL = 2
@@ -35,10 +35,10 @@ app = typer.Typer(
 
 @app.callback()
 def choose_settings(
-    context: typer.Context,
+    call: typer.Context,
     config: Annotated[Path, typer.Option(metavar="FILE", help="The settings file.")] = Path("ludi.toml"),
 ) -> None:
-    context.obj = config
+    call.obj = config
 
 
 def fail(message: object, status: int = FAILURE) -> NoReturn:
@@ -74,30 +74,30 @@ def new_folder(folder: Path) -> Path:
     return folder
 
 
-def read_settings(context: typer.Context) -> "Settings":
+def read_settings(call: typer.Context) -> "Settings":
     from bot import config
 
     try:
-        return config.load(context.obj)
+        return config.load(call.obj)
     except config.SettingsError as error:
         fail(error, WRONG_CALL)
 
 
 @contextmanager
-def plain_errors(context: typer.Context) -> Iterator[None]:
+def plain_errors(call: typer.Context) -> Iterator[None]:
     import sqlite3
 
     from sqlalchemy.exc import DatabaseError
 
     from bot.config import SettingsError
-    from bot.games.circus import RefusalError
+    from bot.games.context import RefusalError
     from bot.registry.connection import RegistryError
     from bot.site import SiteError
 
     try:
         yield
     except SettingsError as error:
-        fail(f"{context.obj.name}: {error}", WRONG_CALL)
+        fail(f"{call.obj.name}: {error}", WRONG_CALL)
     except (RefusalError, RegistryError, SiteError) as error:
         fail(error)
     except (DatabaseError, sqlite3.Error) as error:
@@ -109,31 +109,31 @@ def plain_errors(context: typer.Context) -> Iterator[None]:
 
 
 @contextmanager
-def open_circus(context: typer.Context) -> Iterator["Circus"]:
-    from bot.games.circus import Circus
+def open_context(call: typer.Context) -> Iterator["Context"]:
+    from bot.games.context import Context
 
-    with plain_errors(context):
-        circus = Circus(read_settings(context))
+    with plain_errors(call):
+        context = Context(read_settings(call))
         try:
-            yield circus
+            yield context
         finally:
-            circus.engine.dispose()
+            context.engine.dispose()
 
 
 @contextmanager
-def looking(context: typer.Context) -> Iterator["Turn"]:
+def looking(call: typer.Context) -> Iterator["Turn"]:
     """Print after it ends: a pager that waits would otherwise keep a running bot from the registry."""
-    from bot.games import adopt
+    from bot.games.settings import apply
 
-    with open_circus(context) as circus, adopt.looking(circus) as turn:
+    with open_context(call) as context, apply.looking(context) as turn:
         yield turn
 
 
 @contextmanager
-def acting(context: typer.Context) -> Iterator["Turn"]:
-    from bot.games.adopt import adopt
+def acting(call: typer.Context) -> Iterator["Turn"]:
+    from bot.games.settings.apply import apply_settings
 
-    with open_circus(context) as circus:
-        adopt(circus, circus.settings)
-        with circus.turn() as turn:
+    with open_context(call) as context:
+        apply_settings(context, context.settings)
+        with context.turn() as turn:
             yield turn

@@ -5,14 +5,14 @@ from typing import Any, Literal, NamedTuple
 
 from bot.config import Settings
 from bot.demo.rehearsal import rehearse
-from bot.games.adopt import looking
-from bot.games.circus import Circus, Turn
-from bot.games.standings import general_list
-from bot.games.status import slot_facts
+from bot.games.context import Context, Turn
+from bot.games.players.standings import general_list
+from bot.games.settings.apply import looking
+from bot.games.views.status import slot_facts
 from bot.registry.models import Phase
 from bot.transport.login import ServerError
 from bot.transport.mailbox import Mailbox
-from bot.transport.post import Post
+from bot.transport.smtp import SmtpSender
 
 MAILMANS_LIMIT = 40
 
@@ -23,11 +23,11 @@ class Finding(NamedTuple):
     words: str
 
 
-def examine(circus: Circus) -> tuple[list[Finding], list[dict[str, Any]]]:
-    with looking(circus) as turn:
+def examine(context: Context) -> tuple[list[Finding], list[dict[str, Any]]]:
+    with looking(context) as turn:
         findings = list(_games(turn))
         calendar = [slot_facts(turn, slot) for slot in turn.games.slots]
-    return [*_servers(circus.settings), *findings, *_rehearsed(circus)], calendar
+    return [*_servers(context.settings), *findings, *_rehearsed(context)], calendar
 
 
 def _servers(settings: Settings) -> Iterator[Finding]:
@@ -38,7 +38,7 @@ def _servers(settings: Settings) -> Iterator[Finding]:
         yield Finding("wrong", "imap", str(error))
     mailbox.close()
     try:
-        Post(settings.smtp).try_out(settings.mail.address, settings.mail.list)
+        SmtpSender(settings.smtp).try_out(settings.mail.address, settings.mail.list)
         yield Finding(
             "ok", "smtp", f"It takes mail for {settings.mail.list}. The list must let the bot post."
         )
@@ -64,9 +64,9 @@ def _games(turn: Turn) -> Iterator[Finding]:
         )
 
 
-def _rehearsed(circus: Circus) -> Iterator[Finding]:
-    rehearsal, settings = rehearse(circus.settings), circus.settings
-    faults = dict.fromkeys([*circus.press.faults(), *rehearsal.failures])
+def _rehearsed(context: Context) -> Iterator[Finding]:
+    rehearsal, settings = rehearse(context.settings), context.settings
+    faults = dict.fromkeys([*context.renderer.faults(), *rehearsal.failures])
     for fault in faults:
         yield Finding("wrong", "templates", fault)
     if not faults:

@@ -20,28 +20,28 @@ from bot.cli.app import (
     read_settings,
     said,
 )
-from bot.cli.racing import RulebookName, rulebook_named
-from bot.rules.shelf import DEFAULT
+from bot.cli.offline import RulebookName, rulebook_named
+from bot.rules.rulebooks import DEFAULT
 
 
 @app.command()
 def run(
-    context: typer.Context,
+    call: typer.Context,
     once: Annotated[bool, typer.Option("--once", help="Read, do what is due, send, and exit.")] = False,
     as_json: Json = False,
 ) -> None:
     """Serve the games until stopped."""
-    from bot.games.circus import Circus
-    from bot.games.status import status
+    from bot.games.context import Context
+    from bot.games.views.status import status
     from bot.service import Service, Waker, only_one
 
-    settings = read_settings(context)
+    settings = read_settings(call)
     # Only the bot's own log: at their finer levels, libraries write passwords and orders into theirs.
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", level=logging.ERROR)
     logging.getLogger("ludi").setLevel(logging.WARNING if once else logging.INFO)
-    with plain_errors(context), only_one(settings):
-        service = Service(Circus(settings))
-        waker = Waker(service, context.obj)
+    with plain_errors(call), only_one(settings):
+        service = Service(Context(settings))
+        waker = Waker(service, call.obj)
         for each in (signal.SIGTERM, signal.SIGINT):
             signal.signal(each, lambda *_: waker.stop())
         if once:
@@ -49,9 +49,9 @@ def run(
             service.mailbox.close()
         else:
             waker.serve()
-        with service.circus.turn() as turn:
+        with service.context.turn() as turn:
             state = status(turn)
-        service.circus.engine.dispose()
+        service.context.engine.dispose()
     if as_json:
         print_json(state)
     if once and not done:
@@ -59,11 +59,11 @@ def run(
 
 
 @app.command()
-def status(context: typer.Context, as_json: Json = False) -> None:
+def status(call: typer.Context, as_json: Json = False) -> None:
     """The public state of the games, when the mailbox was last read, and what is unsent."""
-    from bot.games.status import status
+    from bot.games.views.status import status
 
-    with looking(context) as turn:
+    with looking(call) as turn:
         state = status(turn)
     print_json(state) if as_json else _print_status(state)
 
@@ -94,17 +94,17 @@ def _print_status(state: dict[str, Any]) -> None:
 
 @app.command()
 def log(
-    context: typer.Context,
+    call: typer.Context,
     last: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the last N lines.")] = None,
     as_json: Json = False,
 ) -> None:
     """Each mail and each act of an editor, with what was done and why."""
-    from bot.games.status import log_lines
+    from bot.games.views.status import log_lines
 
-    with looking(context) as turn:
-        lines, press = log_lines(turn, last), turn.circus.press
+    with looking(call) as turn:
+        lines, renderer = log_lines(turn, last), turn.context.renderer
     for line in lines:
-        line["why"] = press.line("parts/log.html", {**line, "facts": line.pop("facts")})
+        line["why"] = renderer.line("parts/log.html", {**line, "facts": line.pop("facts")})
     if as_json:
         return print_json(lines)
     rows = [(line["number"], said(line["at"]), line["who"], line["why"]) for line in lines]
@@ -112,16 +112,16 @@ def log(
 
 
 @app.command()
-def site(context: typer.Context) -> None:
+def site(call: typer.Context) -> None:
     """Write the website, and upload it if the settings say how."""
     from bot import site
-    from bot.games.chronicle import chronicle
+    from bot.games.views.site_view import site_view
 
-    with looking(context) as turn:
-        public, press, storage = chronicle(turn), turn.circus.press, turn.settings.storage
-    with plain_errors(context):
-        site.write(press, public, storage.site)
-        for failure in dict.fromkeys(press.failures):
+    with looking(call) as turn:
+        public, renderer, storage = site_view(turn), turn.context.renderer, turn.settings.storage
+    with plain_errors(call):
+        site.write(renderer, public, storage.site)
+        for failure in dict.fromkeys(renderer.failures):
             typer.echo(f"The built-in templates stood in for yours: {failure}", err=True)
         typer.echo(f"The site is at {storage.site / 'index.html'}")
         site.upload(storage)

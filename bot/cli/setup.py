@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from bot.cli.app import FAILURE, WRONG_CALL, app, fail, new_folder, plain_errors, read_settings
-from bot.cli.racing import RulebookName, rulebook_named
-from bot.rules.shelf import DEFAULT
+from bot.cli.offline import RulebookName, rulebook_named
+from bot.rules.rulebooks import DEFAULT
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ _SPELLINGS = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 @app.command()
 def init(
-    context: typer.Context,
+    call: typer.Context,
     address: Annotated[str | None, typer.Option(help="The bot's own address.")] = None,
     list_: Annotated[str | None, typer.Option("--list", help="The mailing list's address.")] = None,
     editor: Annotated[str | None, typer.Option(help="Your own address.")] = None,
@@ -39,9 +39,9 @@ def init(
 
     from bot import config
     from bot.reports.dates import roman_year, when
-    from bot.reports.press import TEMPLATES, Press
+    from bot.reports.renderer import TEMPLATES, Renderer
 
-    file: Path = context.obj
+    file: Path = call.obj
     if file.exists():
         fail(f"{file} exists already. Change it in an editor, or name a new file with --config.", WRONG_CALL)
     book, zone = rulebook_named(rulebook), _ask("", timezone, config.checked_zone)
@@ -65,10 +65,10 @@ def init(
     first = dates["rounds"][0][0]
     name = f"ludi-{first:%Y-%m-%d}" if open_ else f"maximi-{roman_year(first.year)}"
     facts |= {"id": name, "rulebook": book.name, "entry": "open" if open_ else "invitation", "timezone": zone}
-    text = Press().page(
+    text = Renderer().page(
         "settings.toml.j2", facts | dates | {"servers": servers, "login": known.get("login", "password")}
     )
-    with plain_errors(context):
+    with plain_errors(call):
         file.write_text(text + "\n", encoding="utf-8")
     try:
         calendar = list(config.load(file).games.typed_dates())
@@ -134,7 +134,7 @@ def _ask(question: str, given: str | None, read: Callable[[str], T]) -> T:
 
 @app.command()
 def preview(
-    context: typer.Context,
+    call: typer.Context,
     folder: Annotated[
         Path | None, typer.Option(help="A new folder for every copy, as HTML too, and the site.")
     ] = None,
@@ -142,8 +142,8 @@ def preview(
     """Show the mails of these games, played with invented players. Nothing is sent or stored."""
     from bot.demo.rehearsal import rehearse
 
-    settings = read_settings(context)
-    with plain_errors(context):
+    settings = read_settings(call)
+    with plain_errors(call):
         rehearsal = rehearse(settings, folder and new_folder(folder) / "site")
         shown = set()
         for number, mail in enumerate(rehearsal.mails, 1):

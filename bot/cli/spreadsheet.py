@@ -8,8 +8,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from bot.config import checked_address
-from bot.games.circus import RefusalError
-from bot.games.players import Row
+from bot.games.context import RefusalError
+from bot.games.players.roster import Row
 from bot.rules.names import name_key, name_problem
 
 LARGEST_FILE = 5_000_000

@@ -23,7 +23,7 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Replay a round's record, and show its rolls in words."""
-    from bot.reports.press import Press
+    from bot.reports.renderer import Renderer
 
     try:
         if file.stat().st_size > LARGEST_RECORD:
@@ -42,7 +42,7 @@ def verify(
         raise typer.Exit(FAILURE if faults else 0)
     if faults:
         fail("\n".join(["The record does NOT verify:", *(f"  {fault}" for fault in faults[:10])]))
-    words = Press().words("parts/verify.html", {"record": record})
+    words = Renderer().words("parts/verify.html", {"record": record})
     typer.echo("".join(c for c in words if c.isprintable() or c == "\n"))
     typer.echo(f"\nThe record verifies. Its seed has the hash\n{record['seed_hash']}")
     typer.echo(

@@ -10,7 +10,16 @@ from typing import Any
 
 import pydantic
 
-from bot.config.sections import Games, Limits, Mail, Round, Rules, Server, Settings, Storage
+from bot.config.sections import (
+    GamesSettings,
+    Limits,
+    MailSettings,
+    RoundDates,
+    RulesSettings,
+    Server,
+    Settings,
+    Storage,
+)
 from bot.config.values import A_DATE
 
 
@@ -53,7 +62,16 @@ def _explain(error: Mapping[str, Any]) -> str:
         case "extra_forbidden" if error["loc"][-1] == "password":
             return f"{key}: no password belongs in this file. Use password_env or password_command."
         case "extra_forbidden":
-            sections = (Settings, Games, Round, Rules, Mail, Server, Limits, Storage)
+            sections = (
+                Settings,
+                GamesSettings,
+                RoundDates,
+                RulesSettings,
+                MailSettings,
+                Server,
+                Limits,
+                Storage,
+            )
             known = [name for section in sections for name in section.model_fields]
             near = difflib.get_close_matches(error["loc"][-1].lower(), known, n=1)
             if near == [error["loc"][-1]]:
@@ -69,7 +87,7 @@ def _explain(error: Mapping[str, Any]) -> str:
     return f"{key}: {cause.rstrip('.')}."
 
 
-def _calendar_faults(games: Games) -> Iterator[str]:
+def _calendar_faults(games: GamesSettings) -> Iterator[str]:
     def said(when: datetime) -> str:
         return f"({when.day} {when:%B %Y, %H:%M})"
 

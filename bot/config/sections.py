@@ -12,15 +12,15 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from bot.config.values import Address, AnyCase, Command, Count, Line, Moment, Place, checked_zone, is_loopback
 from bot.rules import bracket
-from bot.rules.record import Terms
-from bot.rules.shelf import DEFAULT, RULEBOOKS
+from bot.rules.record import RuleSettings
+from bot.rules.rulebooks import DEFAULT, RULEBOOKS
 
 
 class Section(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
 
-class Round(Section):
+class RoundDates(Section):
     start: Moment
     results: Moment
 
@@ -32,7 +32,7 @@ class Date(NamedTuple):
     when: datetime
 
 
-class Games(Section):
+class GamesSettings(Section):
     id: str
     title: Line = "Maximi Ludi Circenses"
     subject: Line = "Maximi Ludi Circensis"
@@ -43,7 +43,7 @@ class Games(Section):
     timezone: Annotated[str, AfterValidator(checked_zone)] = "Europe/Rome"
     invitations: Moment
     deadline: Moment
-    rounds: Annotated[tuple[Round, ...], Field(min_length=1, max_length=8)]
+    rounds: Annotated[tuple[RoundDates, ...], Field(min_length=1, max_length=8)]
     seats: Annotated[int, Field(ge=bracket.SMALLEST_FIELD, le=bracket.LARGEST_FIELD)] | None = None
     substitute_hours: Annotated[float, Field(gt=0, le=24 * 365)] = 24
     website: Annotated[Line, Field(pattern=r"^https?://")] | None = None
@@ -66,7 +66,7 @@ class Games(Section):
 
     @field_validator("rulebook")
     @classmethod
-    def _on_the_shelf(cls, value: str) -> str:
+    def _a_known_rulebook(cls, value: str) -> str:
         if value not in RULEBOOKS:
             raise ValueError(f'there is no rulebook "{value}": choose one of {", ".join(RULEBOOKS)}')
         return value
@@ -105,14 +105,14 @@ class Games(Section):
         ]
 
 
-class Rules(Section):
+class RulesSettings(Section):
     dirty_actions: bool | None = None
     uncover_percent: Annotated[int, Field(ge=0, le=100)] = 100
     rerun_final: bool = False
     points: dict[Literal["quarter", "semi", "final"], list[Annotated[int, Field(ge=0, le=10**6)]]] = {}
 
 
-class Mail(Section):
+class MailSettings(Section):
     address: Address
     list: Address
     editors: tuple[Address, ...] = ()
@@ -169,16 +169,16 @@ class Storage(Section):
 
 
 class Settings(Section):
-    games: Games
-    rules: Rules = Rules()
-    mail: Mail
+    games: GamesSettings
+    rules: RulesSettings = RulesSettings()
+    mail: MailSettings
     imap: Server
     smtp: Server
     limits: Limits = Limits()
     storage: Storage = Field(default={}, validate_default=True)
 
     @property
-    def terms(self) -> Terms:
+    def terms(self) -> RuleSettings:
         book = RULEBOOKS[self.games.rulebook]
         dirty = self.rules.dirty_actions
         points = [*book.points.items(), *self.rules.points.items()]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.games.players import Row
-from bot.rules.rulebook import Kind, Rulebook
+from bot.games.players.roster import Row
+from bot.rules.rulebook import FieldKind, Rulebook
 
 _ROMANS = (
     ("Marcus Fabius Celer", "Diocles", "Fulmen"),
@@ -78,9 +78,9 @@ class Roman:
         ratings = iter(_RATINGS[self.number % len(_RATINGS)])
         for index, line in enumerate(self.book.form):
             value: object = names.get(line.name)
-            if line.kind is Kind.TACTICS:
+            if line.kind is FieldKind.TACTICS:
                 value = (self.number + index) % line.highest + 1
-            elif line.kind is Kind.RATING:
+            elif line.kind is FieldKind.RATING:
                 value = next(ratings)
             yield f"{line.name.replace('player', 'name').replace('_', ' ').capitalize()}: {value}"
 

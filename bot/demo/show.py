@@ -18,9 +18,9 @@ from rich.console import Console
 from bot import config
 from bot.demo.cast import Roman, cast
 from bot.demo.servers import HOST, Servers
-from bot.games.circus import Circus
-from bot.games.players import import_rows
-from bot.games.status import status
+from bot.games.context import Context
+from bot.games.players.roster import import_rows
+from bot.games.views.status import status
 from bot.rules.rulebook import Rulebook
 from bot.service import Service, Waker
 
@@ -72,19 +72,19 @@ def play(book: Rulebook, folder: Path) -> bool:
     post: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
     with Servers(BOT, os.environ[_PASSWORD_ENV], lambda *mail: post.put(mail)) as servers:
         show = _Show(cast(book), folder / "mails", servers.smtp_port)
-        service = Service(Circus(_settings(book, folder, servers)))
-        with service.circus.turn() as turn:
+        service = Service(Context(_settings(book, folder, servers)))
+        with service.context.turn() as turn:
             rows = [roman.row for roman in show.romans.values()]
             import_rows(turn, rows, turn.games.year)
         waker = Waker(service, folder / "ludi.toml")
         bot = threading.Thread(target=waker.serve)
         bot.start()
         try:
-            state = _watch(service.circus, post, show)
+            state = _watch(service.context, post, show)
         finally:
             waker.stop()
             bot.join()
-            service.circus.engine.dispose()
+            service.context.engine.dispose()
     if state["phase"] == "over":
         show.heading(f"Best Charioteer: {state['winner']}" if state["winner"] else "Nobody reached the end")
     show.say(f"All {show.count} mails are in {folder.absolute() / 'mails'}")
@@ -102,13 +102,15 @@ def _settings(book: Rulebook, folder: Path, servers: Servers) -> config.Settings
     return config.load(folder / "ludi.toml")
 
 
-def _watch(circus: Circus, post: "queue.SimpleQueue[tuple[str, bytes]]", show: "_Show") -> dict[str, object]:
+def _watch(
+    context: Context, post: "queue.SimpleQueue[tuple[str, bytes]]", show: "_Show"
+) -> dict[str, object]:
     give_up = time.monotonic() + _LONGEST_SECONDS
     while True:
         try:
             show.receive(*post.get(timeout=0.5))
         except queue.Empty:
-            with circus.turn() as turn:
+            with context.turn() as turn:
                 state, busy = status(turn), turn.games.site_due
             if (
                 state["phase"] == "over" and not (state["unsent"] or busy) and post.empty()

@@ -9,47 +9,47 @@ from pathlib import Path
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import OperationalError
 
-from bot.games.circus import Circus, RefusalError, Turn
-from bot.games.letters import tell_editors
-from bot.games.orders import Given
-from bot.inbox import editors, machines, people
+from bot.games.context import Context, RefusalError, Turn
+from bot.games.mail.queue import tell_editors
+from bot.games.orders import OrderTime
+from bot.inbox import automatic, editors, people
 from bot.inbox.incoming import Incoming, Outcome
-from bot.reading import LARGEST_MAIL, Code, Envelope, Kind, Reading, read_envelope, read_mail
-from bot.registry.models import Logged
+from bot.reading import LARGEST_MAIL, Code, Envelope, MailKind, Reading, read_envelope, read_mail
+from bot.registry.models import LogLine
 from bot.rules.rulebook import Problem
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebooks import RULEBOOKS
 from bot.transport.mailbox import Mail
 
-_SEEN = select(Logged.id).where(Logged.fingerprint == bindparam("fingerprint"))
+_SEEN = select(LogLine.id).where(LogLine.fingerprint == bindparam("fingerprint"))
 
 log = logging.getLogger("ludi")
 
 
-def receive(circus: Circus, mail: Mail) -> None:
+def receive(context: Context, mail: Mail) -> None:
     try:
-        reading = _read(circus, mail)
-        with circus.turn() as turn:
+        reading = _read(context, mail)
+        with context.turn() as turn:
             if line := _log_if_new(turn, mail, reading.envelope):
-                _handle(line, Incoming(turn, reading, Given.at(turn, line)))
+                _handle(line, Incoming(turn, reading, OrderTime.at(turn, line)))
                 log.info("Mail %d: %s", line.id, line.what)
     except OperationalError:
         raise
     except Exception as error:
-        _set_aside(circus, mail, describe(error))
+        _set_aside(context, mail, describe(error))
 
 
-def try_again(circus: Circus, number: int) -> None:
+def try_again(context: Context, number: int) -> None:
     """A mail that was set aside keeps its place in time, and so takes effect as a held order does."""
-    with circus.turn() as turn:
-        line = turn.session.get(Logged, number)
+    with context.turn() as turn:
+        line = turn.session.get(LogLine, number)
         if line is None or line.raw is None:
             raise RefusalError(
                 f"No mail with the number {number} is set aside. `ludi log` shows the numbers."
             )
         if line.games_id != turn.games.id:
             raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
-        reading = _read(circus, Mail(line.at, line.raw, line.facts["whole"]))
-        _handle(line, Incoming(turn, reading, Given(line.facts["stamp"], line.facts["next_round"])))
+        reading = _read(context, Mail(line.at, line.raw, line.facts["whole"]))
+        _handle(line, Incoming(turn, reading, OrderTime(line.facts["stamp"], line.facts["next_round"])))
         line.raw = None
 
 
@@ -62,26 +62,26 @@ def describe(error: Exception) -> str:
     return f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
 
 
-def _read(circus: Circus, mail: Mail) -> Reading:
-    games = circus.settings.games
+def _read(context: Context, mail: Mail) -> Reading:
+    games = context.settings.games
     if mail.whole:
         return read_mail(mail.raw, RULEBOOKS[games.rulebook], games.subject)
     header = read_mail(mail.raw + b"\r\n\r\n", RULEBOOKS[games.rulebook], games.subject)
     too_large = Problem(Code.TOO_LARGE, None, str(LARGEST_MAIL // 1_000_000))
-    return Reading(header.envelope, Kind.UNKNOWN, problems=(too_large,), our_subject=header.our_subject)
+    return Reading(header.envelope, MailKind.UNKNOWN, problems=(too_large,), our_subject=header.our_subject)
 
 
-def _handle(line: Logged, incoming: Incoming) -> None:
-    machines.replace_exposed_secrets(incoming)
-    line.what = machines.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
+def _handle(line: LogLine, incoming: Incoming) -> None:
+    automatic.replace_exposed_secrets(incoming)
+    line.what = automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
     line.facts = {"capped": True} if incoming.capped else {}
 
 
-def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> Logged | None:
+def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> LogLine | None:
     fingerprint = _fingerprint(mail, envelope)
     if turn.session.scalar(_SEEN, {"fingerprint": fingerprint}):
         return None
-    line = Logged(
+    line = LogLine(
         games_id=turn.games.id, at=mail.arrived, who=envelope.sender, what="", fingerprint=fingerprint
     )
     turn.session.add(line)
@@ -99,10 +99,10 @@ def _fingerprint(mail: Mail, envelope: Envelope) -> str:
     return digest.hexdigest()
 
 
-def _set_aside(circus: Circus, mail: Mail, error: str) -> None:
-    with circus.turn() as turn:
+def _set_aside(context: Context, mail: Mail, error: str) -> None:
+    with context.turn() as turn:
         if line := _log_if_new(turn, mail, read_envelope(mail.raw)):
-            given = Given.at(turn, line)
+            given = OrderTime.at(turn, line)
             line.what, line.raw = Outcome.SET_ASIDE, mail.raw
             line.facts = {
                 "error": error,

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.games.circus import Note, Turn
-from bot.games.keys import QUESTION, tokens_in
-from bot.games.letters import tell_editors, write_to, write_to_stranger
+from bot.games.context import Note, Turn
+from bot.games.mail.keys import QUESTION, tokens_in
+from bot.games.mail.queue import tell_editors, write_to, write_to_stranger
 from bot.inbox.incoming import Incoming
-from bot.registry.models import Outgoing, Player, Sending, Tally
+from bot.registry.models import Outgoing, Player, ReplyCount, Sending
 
 _EVERYONE = ""
 _LONGEST_THREAD = 10
@@ -84,21 +84,21 @@ def _spend(turn: Turn, day: date, allowance: Allowance, address: str, share: flo
         Allowance.UNPROVEN: (limits.unproven, limits.unproven_overall),
         Allowance.STRANGER: (limits.stranger, limits.strangers_overall),
     }[allowance]
-    own = turn.session.get(Tally, (day, allowance, address))
+    own = turn.session.get(ReplyCount, (day, allowance, address))
     if own and own.replies >= each:
         return False
     # Forgeries in some players' names must not cost the others their first answer of the day.
     if overall and (own or allowance is Allowance.STRANGER):
-        everyones = turn.session.get(Tally, (day, allowance, _EVERYONE))
+        everyones = turn.session.get(ReplyCount, (day, allowance, _EVERYONE))
         if everyones and everyones.replies >= overall * share:
             return False
         if not everyones:
-            turn.session.execute(delete(Tally).where(Tally.day < day - timedelta(days=2)))
-        _add_one(turn, everyones or Tally(day=day, allowance=allowance, address=_EVERYONE, replies=0))
-    _add_one(turn, own or Tally(day=day, allowance=allowance, address=address, replies=0))
+            turn.session.execute(delete(ReplyCount).where(ReplyCount.day < day - timedelta(days=2)))
+        _add_one(turn, everyones or ReplyCount(day=day, allowance=allowance, address=_EVERYONE, replies=0))
+    _add_one(turn, own or ReplyCount(day=day, allowance=allowance, address=address, replies=0))
     return True
 
 
-def _add_one(turn: Turn, tally: Tally) -> None:
+def _add_one(turn: Turn, tally: ReplyCount) -> None:
     tally.replies += 1
     turn.session.add(tally)

@@ -2,13 +2,13 @@
 
 import re
 
-from bot.games import desk
-from bot.games.circus import RefusalError, note
-from bot.games.keys import key_for
-from bot.games.letters import write
-from bot.games.orders import Given
-from bot.games.overview import overview
-from bot.games.players import player_named
+from bot.games.context import RefusalError, note
+from bot.games.editor import commands
+from bot.games.mail.keys import key_for
+from bot.games.mail.queue import write
+from bot.games.orders import OrderTime
+from bot.games.players.roster import player_named
+from bot.games.views.overview import overview
 from bot.inbox import holds
 from bot.inbox.caps import Allowance, as_reply, reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
@@ -65,22 +65,22 @@ def _settle(incoming: Incoming, hold: Hold) -> Outcome:
         return Outcome.ANSWERED
     confirmed, hold.open = hold.open and answer, False
     if confirmed:
-        _carry_out(incoming, hold.address, hold.command or "", Given.of(hold))
+        _carry_out(incoming, hold.address, hold.command or "", OrderTime.of(hold))
         return Outcome.CONFIRMED
     _reply(incoming, hold.address, "not_done", reason="")
     return Outcome.DROPPED
 
 
-def _carry_out(incoming: Incoming, editor: str, text: str, given: Given) -> None:
+def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> None:
     turn, command, rest = incoming.turn, _first_line(text), text.partition("\n")[2]
     assert command
     try:
         if command["player"]:
-            desk.enter(turn, editor, desk.find(turn, command["player"]), rest, given)
+            commands.enter(turn, editor, commands.find(turn, command["player"]), rest, given)
         elif command["days"]:
-            desk.postpone(turn, editor, int(command["days"]))
+            commands.postpone(turn, editor, int(command["days"]))
         elif command["foreword"]:
-            desk.foreword(turn, editor, rest)
+            commands.foreword(turn, editor, rest)
     except RefusalError as refusal:
         _reply(incoming, editor, "not_done", reason=str(refusal))
     else:

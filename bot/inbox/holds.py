@@ -3,9 +3,9 @@
 from typing import Any
 
 from bot.games import orders
-from bot.games.circus import Note, note
-from bot.games.keys import QUESTION, tokens_in
-from bot.games.players import player_at
+from bot.games.context import Note, note
+from bot.games.mail.keys import QUESTION, tokens_in
+from bot.games.players.roster import player_at
 from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
 from bot.reading import Order
@@ -63,7 +63,7 @@ def settle(incoming: Incoming, hold: Hold, player: Player) -> Outcome:
     if not hold.open or hold.order is None:
         notes, outcome = [note("question_closed")], Outcome.ANSWERED
     elif incoming.reading.answer:
-        given = orders.Given.of(hold)
+        given = orders.OrderTime.of(hold)
         notes = orders.carry_out(incoming.turn, player, orders.restored(hold.order), given)
         notes, outcome = [*notes, *_add_alias(incoming, player, hold.writer)], Outcome.CONFIRMED
     else:

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from bot.games.circus import Turn
-from bot.games.keys import KEY, tokens_in
-from bot.games.orders import Given
-from bot.games.players import player_at
+from bot.games.context import Turn
+from bot.games.mail.keys import KEY, tokens_in
+from bot.games.orders import OrderTime
+from bot.games.players.roster import player_at
 from bot.reading import Envelope, Machine, Reading
 from bot.registry.models import Key, Outgoing, Player
 
@@ -35,7 +35,7 @@ class Outcome(StrEnum):
 class Incoming:
     turn: Turn
     reading: Reading
-    given: Given
+    given: OrderTime
     capped: bool = False  # a reply to it was past a cap
 
     @property

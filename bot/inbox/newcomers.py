@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.games import orders
-from bot.games.circus import Turn, note
-from bot.games.players import enrol, player_named
+from bot.games.context import Turn, note
+from bot.games.players.roster import enrol, player_named
 from bot.inbox import holds
 from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
-from bot.reading import Kind, Order
+from bot.reading import MailKind, Order
 from bot.registry.models import Hold, Phase
 
 
@@ -24,7 +24,7 @@ def answer(incoming: Incoming, hold: Hold | None) -> Outcome:
             return _admit(incoming, hold, orders.restored(hold.order))
         asking = holds.question(incoming, holds.ask_again(hold))
         reply_to_stranger(incoming, [] if asking else [note("still_held")], hold.address, **asking)
-    elif reading.kind is Kind.HELP:
+    elif reading.kind is MailKind.HELP:
         reply_to_stranger(incoming, [note("help")])
     elif not _call_is_open(turn):
         reply_to_stranger(incoming, [note("entries_closed")])
@@ -75,7 +75,7 @@ def _admit(incoming: Incoming, hold: Hold, held: Order) -> Outcome:
         hold.order = orders.stored(order)
         return _ask(incoming, hold)
     player = enrol(turn, name, hold.address)
-    notes = orders.carry_out(turn, player, order, orders.Given.of(hold))
+    notes = orders.carry_out(turn, player, order, orders.OrderTime.of(hold))
     hold.close()
     reply_to_player(incoming, player, True, [note("welcome"), *notes])
     return Outcome.CONFIRMED

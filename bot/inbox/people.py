@@ -5,15 +5,15 @@ from dataclasses import replace
 from sqlalchemy import delete
 
 from bot.games import orders
-from bot.games.circus import Note, note
-from bot.games.players import player_at, player_named
+from bot.games.context import Note, note
+from bot.games.players.roster import player_at, player_named
 from bot.inbox import holds, newcomers
 from bot.inbox.caps import reply_to_player, reply_to_stranger
 from bot.inbox.incoming import Incoming, Outcome
-from bot.reading import Code, Kind, Order, Reading, read_text
-from bot.registry.models import Bounce, Hold, Player, Standing
+from bot.reading import Code, MailKind, Order, Reading, read_text
+from bot.registry.models import Bounce, Hold, Player, SeatState
 from bot.rules.names import name_key
-from bot.rules.rulebook import Kind as Line
+from bot.rules.rulebook import FieldKind
 
 
 def answer(incoming: Incoming) -> Outcome:
@@ -31,7 +31,9 @@ def answer(incoming: Incoming) -> Outcome:
         return newcomers.answer(incoming, hold if hold and not asked else None)
     if player is None:
         reply_to_stranger(
-            incoming, [note("help" if reading.kind is Kind.HELP else "not_listed")], problems=reading.problems
+            incoming,
+            [note("help" if reading.kind is MailKind.HELP else "not_listed")],
+            problems=reading.problems,
         )
         return Outcome.STRANGER
     outcome = _answer_player(incoming, player, player is sender, hold if asked is player else None)
@@ -49,7 +51,7 @@ def _is_about_the_games(incoming: Incoming, sender: Player | None) -> bool:
     reading = incoming.reading
     if reading.our_subject or incoming.keys or incoming.parent or reading.order.bare:
         return True
-    tried = reading.kind is not Kind.UNKNOWN and (reading.kind is not Kind.ENTRY or reading.problems)
+    tried = reading.kind is not MailKind.UNKNOWN and (reading.kind is not MailKind.ENTRY or reading.problems)
     return bool(sender and tried)
 
 
@@ -98,7 +100,7 @@ def _with_short_answer(incoming: Incoming, player: Player) -> Reading:
     gaps = [
         line.name
         for line in book.form
-        if line.name in book.missing(seat.entry) and line.kind is not Line.NAME
+        if line.name in book.missing(seat.entry) and line.kind is not FieldKind.NAME
     ]
     tries = (read_text(f"{gap}: {reading.problems[0].detail}", book) for gap in gaps)
     fitting = [each.order for each in tries if each.order.fields and not each.problems]
@@ -107,7 +109,7 @@ def _with_short_answer(incoming: Incoming, player: Player) -> Reading:
 
 def _without_an_order(incoming: Incoming, answered: Hold | None) -> list[Note]:
     reading = incoming.reading
-    if reading.kind in (Kind.STATUS, Kind.HELP):
+    if reading.kind in (MailKind.STATUS, MailKind.HELP):
         return [note(reading.kind)]
     if reading.problems or (answered and answered.open):
         return []
@@ -125,7 +127,7 @@ def _without_proof(
     if (
         own_address
         and not incoming.answers_earlier_games
-        and not (seat and seat.standing == Standing.WITHDRAWN)
+        and not (seat and seat.state == SeatState.WITHDRAWN)
     ):
         first = Order(fields=order.fields)
         if first and not entry:

@@ -7,14 +7,14 @@ from bot.reading.courtesy import is_courtesy, is_name
 from bot.reading.labels import marker_of, pieces_of, without_marker
 from bot.reading.notes import Notes
 from bot.reading.problems import Code
-from bot.reading.terms import COURTESY, HEDGES, IDLE, Terms, has, only, spelled, unmarked
+from bot.reading.terms import COURTESY, HEDGES, IDLE, Tokens, has, only, spelled, unmarked
 from bot.reading.values import ROMAN, is_numeral
-from bot.rules.rulebook import Field, Kind, Problem
+from bot.rules.rulebook import Field, FieldKind, Problem
 
 _LONGEST_VALUE = 30
 
 
-def read_bare(lines: Sequence[Terms], notes: Notes) -> set[int]:
+def read_bare(lines: Sequence[Tokens], notes: Notes) -> set[int]:
     """Returns the places of the lines that it has dealt with."""
     places = [i for i, line in enumerate(lines) if line]
     forms = [notes.rulebook.form, tuple(line for line in notes.rulebook.form if not line.in_final_for)]
@@ -31,7 +31,7 @@ def read_bare(lines: Sequence[Terms], notes: Notes) -> set[int]:
     return taken | _ask_about_lists(lines, [i for i in places if i not in taken], notes)
 
 
-def _items(line: Terms) -> list[Terms]:
+def _items(line: Tokens) -> list[Tokens]:
     """The values of an entry that stands on one line."""
     starts = [i for i, (a, b) in enumerate(pairwise(line)) if "digits" in a.roles and b.text == ")"]
     if starts[:1] == [0]:
@@ -44,7 +44,7 @@ def _items(line: Terms) -> list[Terms]:
     return [line[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(line)], strict=True)]
 
 
-def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: Notes) -> bool:
+def _read(form: Sequence[Field], lines: Sequence[Tokens], above: Tokens, notes: Notes) -> bool:
     if len(lines) != len(form) or any(not 0 < len(line) <= _LONGEST_VALUE for line in lines):
         return False
     markers = [_numeral(line) or marker_of(line) for line in lines]
@@ -55,7 +55,7 @@ def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: No
         for line, marker in zip(lines, markers, strict=True)
     ]
     pairs = list(zip(form, values, strict=True))
-    fitting = [_fits(line, terms, notes) for line, terms in pairs if line.kind is not Kind.NAME]
+    fitting = [_fits(line, terms, notes) for line, terms in pairs if line.kind is not FieldKind.NAME]
     if sum(fitting) < (len(fitting) + 1) // 2 + (not listed and len(fitting) > 1):
         return False
     labelled = [pieces_of(terms, notes)[0] for terms in values]
@@ -63,12 +63,13 @@ def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: No
         piece.fields not in ([], [line.name] * listed) for line, piece in zip(form, labelled, strict=True)
     ):
         return False
-    names = [terms for line, terms in pairs if line.kind is Kind.NAME]
+    names = [terms for line, terms in pairs if line.kind is FieldKind.NAME]
     if not listed and (len(places) == len(form) or not _are_names(names, above) or not _shaped(pairs, notes)):
         return False
     # With a name missing, the first tactics would pass for the chariot of a form without final tactics.
     shifted = (
-        a.kind is Kind.NAME and b.highest and _fits(b, terms, notes) for (a, terms), (b, _) in pairwise(pairs)
+        a.kind is FieldKind.NAME and b.highest and _fits(b, terms, notes)
+        for (a, terms), (b, _) in pairwise(pairs)
     )
     if not listed and len(form) < len(notes.rulebook.form) and any(shifted):
         return False
@@ -77,7 +78,7 @@ def _read(form: Sequence[Field], lines: Sequence[Terms], above: Terms, notes: No
     return True
 
 
-def _numeral(line: Terms) -> tuple[int, int] | None:
+def _numeral(line: Tokens) -> tuple[int, int] | None:
     """The markers that only a whole list shows to be such: "IV." and a number without any mark."""
     if len(line) > 2 and line[0].key in ROMAN and line[1].text in ".)":
         return ROMAN[line[0].key], 2
@@ -85,25 +86,25 @@ def _numeral(line: Terms) -> tuple[int, int] | None:
     return (int(line[0].key), 1) if bare else None
 
 
-def _without_bullet(line: Terms) -> Terms:
+def _without_bullet(line: Tokens) -> Tokens:
     return line if marker_of(line) else without_marker(line)
 
 
-def _fits(line: Field, terms: Terms, notes: Notes) -> bool:
+def _fits(line: Field, terms: Tokens, notes: Notes) -> bool:
     value = notes.value(line.name, terms)
     return value is not None and not (isinstance(value, Problem) and value.code == Code.UNCLEAR_VALUE)
 
 
-def _shaped(pairs: Sequence[tuple[Field, Terms]], notes: Notes) -> bool:
+def _shaped(pairs: Sequence[tuple[Field, Tokens]], notes: Notes) -> bool:
     """A colour among the numbers, or a number for the colour, means that the lines are out of step."""
     return not any(
         (line.highest and (has(terms, "factio") or (is_name(terms) and not _fits(line, terms, notes))))
-        or (line.kind is Kind.FACTIO and (has(terms, "digits") or is_courtesy(terms)))
+        or (line.kind is FieldKind.FACTIO and (has(terms, "digits") or is_courtesy(terms)))
         for line, terms in pairs
     )
 
 
-def _are_names(names: Sequence[Terms], above: Terms) -> bool:
+def _are_names(names: Sequence[Tokens], above: Tokens) -> bool:
     """With a line too few or too many, a greeting would become the player, or the player the driver."""
     first = names[0]
     if has(first, *COURTESY, "yes", "agree", "entry", "my", "introduce", "action", "please"):
@@ -122,7 +123,7 @@ def _are_names(names: Sequence[Terms], above: Terms) -> bool:
     )
 
 
-def is_lone_value(terms: Terms) -> bool:
+def is_lone_value(terms: Tokens) -> bool:
     said = [term for term in unmarked(terms) if not term.plays({"please", "thanks", "filler", "is"})]
     return len(said) == 1 and (
         "factio" in said[0].roles
@@ -131,7 +132,7 @@ def is_lone_value(terms: Terms) -> bool:
     )
 
 
-def _ask_about_lists(lines: Sequence[Terms], places: Sequence[int], notes: Notes) -> set[int]:
+def _ask_about_lists(lines: Sequence[Tokens], places: Sequence[int], notes: Notes) -> set[int]:
     """Values that do not line up with the form. One of them may be a chariot called "Kill the Reds"."""
     runs: list[list[int]] = [[]]
     for i in places:

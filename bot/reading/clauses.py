@@ -8,8 +8,8 @@ from bot.reading.terms import (
     COURTESY,
     IDLE,
     QUOTES,
-    Term,
-    Terms,
+    Token,
+    Tokens,
     has,
     is_abbreviation,
     only,
@@ -24,8 +24,8 @@ _DETAILS = IDLE | {"round", "factio", "doubt"}
 
 @dataclass
 class Clause:
-    terms: list[Term]
-    opener: Term | None  # the comma or the conjunction before it
+    terms: list[Token]
+    opener: Token | None  # the comma or the conjunction before it
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,15 @@ class Mood:
     labelled: bool  # the sentence is the value of a label
     last: bool = True
 
-    def asks(self, terms: Terms) -> bool:
+    def asks(self, terms: Tokens) -> bool:
         """Whether the clause is a question, with its mark or without."""
         inverted = bool(terms) and terms[0].roles.keys() == {"is"}
         polite = self.requested and has(terms, "change") and not has(terms, "help")
         return (self.asked or inverted or has(terms[:2], "question")) and not polite
 
 
-def sentences_of(terms: Terms) -> Iterator[list[Term]]:
-    sentence: list[Term] = []
+def sentences_of(terms: Tokens) -> Iterator[list[Token]]:
+    sentence: list[Token] = []
     terms = _with_quotations(terms)
     for i, term in enumerate(terms):
         sentence.append(term)
@@ -58,7 +58,7 @@ def sentences_of(terms: Terms) -> Iterator[list[Term]]:
             sentence = []
 
 
-def clauses_of(sentence: Terms) -> list[Clause]:
+def clauses_of(sentence: Tokens) -> list[Clause]:
     clauses = [Clause([], None)]
     labelled = valued = False
     for i, term in enumerate(sentence):
@@ -79,7 +79,7 @@ def clauses_of(sentence: Terms) -> list[Clause]:
     return _with_details([clause for clause in clauses if unmarked(clause.terms)])
 
 
-def _with_quotations(terms: Terms) -> Terms:
+def _with_quotations(terms: Tokens) -> Tokens:
     """Words in quotation marks are a name or a mention, never an order, unless they are all there is."""
     merged, i = [], 0
     while i < len(terms):
@@ -94,12 +94,12 @@ def _with_quotations(terms: Terms) -> Terms:
             merged.append(terms[i])
             i += 1
         else:
-            merged.append(Term(spelled(terms[i : end + 1]), terms[i].gap, "", {"quoted": ""}))
+            merged.append(Token(spelled(terms[i : end + 1]), terms[i].gap, "", {"quoted": ""}))
             i = end + 1
     return merged
 
 
-def _abbreviates(sentence: Terms, after: Term) -> bool:
+def _abbreviates(sentence: Tokens, after: Token) -> bool:
     begins_sentence = after.plays(IDLE | COURTESY | {"field", "action"})
     return (
         len(sentence) > 1
@@ -109,7 +109,7 @@ def _abbreviates(sentence: Terms, after: Term) -> bool:
     )
 
 
-def _parts(term: Term, ahead: Terms, *, awaits_value: bool) -> bool:
+def _parts(term: Token, ahead: Tokens, *, awaits_value: bool) -> bool:
     if term.text in (",", ";", "|", "(", ")") or (term.text in "-–—" and term.gap and not awaits_value):
         return True
     # "e" is also "è" without its accent, and "ma" also means "my".
@@ -124,7 +124,7 @@ def _parts(term: Term, ahead: Terms, *, awaits_value: bool) -> bool:
     )
 
 
-def _begins_field(term: Term, ahead: Terms, clause: Terms) -> bool:
+def _begins_field(term: Token, ahead: Tokens, clause: Tokens) -> bool:
     """As in "driver Diocles chariot Fulmen tactics 2 final 6". A capital may belong to a name instead."""
     if "round" in term.roles:
         return has(unmarked(clause[-2:])[-1:], "digits") and has(unmarked(ahead)[:1], "digits", "field")
@@ -135,7 +135,7 @@ def _begins_field(term: Term, ahead: Terms, clause: Terms) -> bool:
 def _with_details(clauses: list[Clause]) -> list[Clause]:
     """Puts a clause that is only a round or a colour, as in "for the final, tactics 6", where it belongs."""
     kept: list[Clause] = []
-    waiting: list[Term] = []
+    waiting: list[Token] = []
     weighty = [i for i, each in enumerate(clauses) if not (is_courtesy(each.terms) or only(each.terms, IDLE))]
     last = max(weighty, default=0)
     for i, clause in enumerate(clauses):
@@ -150,11 +150,11 @@ def _with_details(clauses: list[Clause]) -> list[Clause]:
     return kept
 
 
-def _is_detail(terms: Terms) -> bool:
+def _is_detail(terms: Tokens) -> bool:
     return only(terms, _DETAILS) and has(terms, "round", "factio") and not has(terms, "i", "join")
 
 
-def _completes(before: Terms, terms: Terms, *, last: bool) -> bool:
+def _completes(before: Tokens, terms: Tokens, *, last: bool) -> bool:
     ending = unmarked(before)[-2:]
     if _is_detail(terms) and has(terms, "factio"):
         return has(before, "action") or has(ending, "factio")

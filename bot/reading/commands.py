@@ -5,15 +5,15 @@ from itertools import pairwise
 from bot.reading.clauses import Mood
 from bot.reading.notes import Attack, Notes
 from bot.reading.problems import Code
-from bot.reading.reading import Kind
-from bot.reading.terms import IDLE, Terms, find, has, meanings, only, spelled, unmarked
+from bot.reading.reading import MailKind
+from bot.reading.terms import IDLE, Tokens, find, has, meanings, only, spelled, unmarked
 
 _POLITE = IDLE | {"greeting", "thanks", "farewell", "yes", "agree"}
 _IN_ATTACKS = _POLITE | {"action", "dirty", "target", "factio", "round", "field", "change"}
 _IN_WITHDRAWALS = _POLITE | {"withdraw", "entry", "from", "cancel"}
 
 
-def read_command(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def read_command(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     if has(terms, "action", "dirty"):
         return (
             _read_cancelling(terms, mood, notes)
@@ -38,7 +38,7 @@ def read_command(terms: Terms, mood: Mood, notes: Notes) -> bool:
         terms, _POLITE | {"status", "help", "entry", "question", "request", "field", "change"}
     ):
         if not has(terms[: find(terms, "status", "help")], "thanks"):
-            notes.asks = notes.asks or (Kind.STATUS if has(terms, "status") else Kind.HELP)
+            notes.asks = notes.asks or (MailKind.STATUS if has(terms, "status") else MailKind.HELP)
         return True
     if has(terms, "cancel") and only(terms, _POLITE | {"cancel"}) and not mood.asked:
         notes.retracted = True
@@ -52,24 +52,24 @@ def read_command(terms: Terms, mood: Mood, notes: Notes) -> bool:
     return False
 
 
-def _attack(terms: Terms) -> Attack:
+def _attack(terms: Tokens) -> Attack:
     return Attack(
         meanings(terms, "action"), meanings(terms, "factio"), meanings(terms, "round"), spelled(terms)
     )
 
 
-def _is_talk(terms: Terms, mood: Mood) -> bool:
+def _is_talk(terms: Tokens, mood: Mood) -> bool:
     """A question, a refusal or a tale, which needs no question in return."""
     asked = (mood.asked and mood.last and not mood.requested) or has(unmarked(terms), "question")
     return asked or has(terms, "not", "past")
 
 
-def _is_firm(terms: Terms, mood: Mood) -> bool:
+def _is_firm(terms: Tokens, mood: Mood) -> bool:
     own_subject = has(terms[:2], "i") or any(term.key in ("please", "bitte") for term in terms[:1])
     return not mood.asked and not mood.hedged and (not mood.loose or own_subject)
 
 
-def _read_attack(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def _read_attack(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     if not has(terms, "factio"):
         terms = [notes.words.respelt(term, "factio", "colour") for term in terms]
     if _is_talk(terms, mood):
@@ -92,7 +92,7 @@ def _read_attack(terms: Terms, mood: Mood, notes: Notes) -> bool:
     return False
 
 
-def _strikes(terms: Terms, verb: int) -> bool:
+def _strikes(terms: Tokens, verb: int) -> bool:
     """Whether the writer is the attacker, and the colour the victim."""
     if _befalls_writer(terms) or (has(terms, "boast") and has(terms, "future") and not has(terms, "field")):
         return False
@@ -105,13 +105,13 @@ def _strikes(terms: Terms, verb: int) -> bool:
     return not described and not has(terms[:verb], "field")
 
 
-def _befalls_writer(terms: Terms) -> bool:
+def _befalls_writer(terms: Tokens) -> bool:
     """As in "the reds sabotage me" and "the murder of my driver"."""
     after = terms[find(terms, "action") + 1 :]
     return has(after[:1], "my") or any("my" in a.roles and "field" in b.roles for a, b in pairwise(after))
 
 
-def _read_cancelling(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def _read_cancelling(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     if _is_talk(terms, mood) or _befalls_writer(terms):
         return False
     rounds = meanings(terms, "round")
@@ -124,7 +124,7 @@ def _read_cancelling(terms: Terms, mood: Mood, notes: Notes) -> bool:
     return False
 
 
-def _read_withdrawal(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def _read_withdrawal(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     said = terms
     if not has(terms, "withdraw", "cancel"):
         # "I cannot take part" is a withdrawal through its one negation.
@@ -147,7 +147,7 @@ def _read_withdrawal(terms: Terms, mood: Mood, notes: Notes) -> bool:
     return False
 
 
-def _read_repeat(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def _read_repeat(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     if _is_talk(terms, mood):
         return False
     if only(terms, _POLITE | {"last_time", "same", "entry", "take_part"}) and _is_firm(terms, mood):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.reading.terms import COURTESY, HEDGES, Term, Terms, find, has, only, plain, unmarked
+from bot.reading.terms import COURTESY, HEDGES, Token, Tokens, find, has, only, plain, unmarked
 
 _ORDERS = frozenset({"action", "dirty", "withdraw", "cancel", "change", "status", "help", "last_time"})
 _WARNINGS = (
@@ -14,7 +14,7 @@ _ROMAN_ENDINGS = ("us", "ia", "na", "la", "er", "or", "ix", "io")
 _HARMLESS_MARKS = frozenset(".,!;:-–—*_\"'“”«»¡~\ufe0f")
 
 
-def is_courtesy(terms: Terms) -> bool:
+def is_courtesy(terms: Tokens) -> bool:
     """A line or a clause that is there only to be polite, with at most a name to it."""
     if is_footer(terms):
         return True
@@ -25,7 +25,7 @@ def is_courtesy(terms: Terms) -> bool:
     return len(rest) <= 4 and all(_is_name(term) for term in rest)
 
 
-def is_footer(terms: Terms) -> bool:
+def is_footer(terms: Tokens) -> bool:
     """Such as "Sent from my phone", with perhaps a link to the app."""
     link = next((i for i, term in enumerate(terms[:20]) if term.text == "<"), 20)
     said = unmarked(terms[:link])
@@ -33,12 +33,12 @@ def is_footer(terms: Terms) -> bool:
     return has(said[:1], "footer") and linked and not has(terms[:link], *_WARNINGS)
 
 
-def is_name(terms: Terms) -> bool:
+def is_name(terms: Tokens) -> bool:
     said = unmarked(terms)
     return 0 < len(said) <= 6 and all(map(_is_name, said)) and not has(terms, "question")
 
 
-def answer_of(lines: Sequence[Terms], writer: str) -> bool | None:
+def answer_of(lines: Sequence[Tokens], writer: str) -> bool | None:
     """A yes confirms secret orders, so every other word of the mail has to be known as harmless."""
     said = _without_frame(lines, set(plain(writer).split()))
     terms = [term for line in said for term in line]
@@ -54,17 +54,17 @@ def answer_of(lines: Sequence[Terms], writer: str) -> bool | None:
     return True if has(words, "yes") and only(words, {"yes", "agree", "and"}) and not hesitant else None
 
 
-def _is_no(line: Terms) -> bool:
+def _is_no(line: Tokens) -> bool:
     """Unlike "no problem", and "no quiero"."""
     after = line[find(line, "no") + 1 :][:1]
     return only(after, COURTESY | {"mark", "no", "please", "pronoun"}) or after[0].key == "i"
 
 
-def says_nothing(lines: Sequence[Terms]) -> bool:
+def says_nothing(lines: Sequence[Tokens]) -> bool:
     return all(is_footer(line) for line in lines if line)
 
 
-def _is_name(term: Term) -> bool:
+def _is_name(term: Token) -> bool:
     return (
         term.capital
         and not term.plays(_WARNINGS | {"yes", "digits"})
@@ -72,8 +72,8 @@ def _is_name(term: Term) -> bool:
     )
 
 
-def _without_frame(lines: Sequence[Terms], writer: set[str]) -> list[Terms]:
-    said: list[Terms] = []
+def _without_frame(lines: Sequence[Tokens], writer: set[str]) -> list[Tokens]:
+    said: list[Tokens] = []
     closed = False
     for line in lines:
         if not line or is_footer(line):
@@ -86,11 +86,11 @@ def _without_frame(lines: Sequence[Terms], writer: set[str]) -> list[Terms]:
     return [*said[:-1], _without_signature(said[-1])] if said else []
 
 
-def _names_after_greeting(line: Terms) -> bool:
+def _names_after_greeting(line: Tokens) -> bool:
     return len(unmarked(line)) > 1 and not has(line, "thanks", "farewell")
 
 
-def _signs(line: Terms, writer: set[str], *, closed: bool) -> bool:
+def _signs(line: Tokens, writer: set[str], *, closed: bool) -> bool:
     """A phone capitalises any line, so without a farewell a name has to be the sender's, or look Roman."""
     said = unmarked(line)
     if not 0 < len(said) <= 8 or has(line, *_WARNINGS, "yes"):
@@ -103,11 +103,11 @@ def _signs(line: Terms, writer: set[str], *, closed: bool) -> bool:
     return is_name(line) and line[-1].capital and roman
 
 
-def _without_greeting(line: Terms) -> Terms:
+def _without_greeting(line: Tokens) -> Tokens:
     end = next((i for i, term in enumerate(line) if term.text in ",!."), 0)
     return line[end:] if is_courtesy(line[:end]) else line
 
 
-def _without_signature(line: Terms) -> Terms:
+def _without_signature(line: Tokens) -> Tokens:
     start = next((i for i, term in enumerate(line) if term.plays({"thanks", "farewell"})), len(line))
     return line[:start] if is_courtesy(line[start:]) else line

@@ -4,8 +4,19 @@ from dataclasses import dataclass
 
 from bot.reading.courtesy import is_footer
 from bot.reading.notes import Notes
-from bot.reading.terms import COURTESY, IDLE, QUOTES, Term, Terms, find, has, is_abbreviation, meanings, only
-from bot.rules.rulebook import Field, Kind
+from bot.reading.terms import (
+    COURTESY,
+    IDLE,
+    QUOTES,
+    Token,
+    Tokens,
+    find,
+    has,
+    is_abbreviation,
+    meanings,
+    only,
+)
+from bot.rules.rulebook import Field, FieldKind
 
 _IN_LABELS = IDLE | {"field", "name", "hint", "round", "change", "entry"}
 _CORE = frozenset({"field", "name", "round"})
@@ -21,10 +32,10 @@ class Piece:
     """A label's fields with their value; without fields, a stretch of prose."""
 
     fields: list[str]
-    terms: Terms
+    terms: Tokens
 
 
-def pieces_of(terms: Terms, notes: Notes) -> list[Piece]:
+def pieces_of(terms: Tokens, notes: Notes) -> list[Piece]:
     terms = without_marker(terms)
     stars = [i for i, term in enumerate(terms) if term.text == "*"]
     if stars == [0, len(terms) - 1]:
@@ -42,7 +53,7 @@ def pieces_of(terms: Terms, notes: Notes) -> list[Piece]:
     return pieces + _split_off_prose(fields, terms[start:], notes)
 
 
-def bare_label(terms: Terms, notes: Notes) -> list[str]:
+def bare_label(terms: Tokens, notes: Notes) -> list[str]:
     """The fields of a label that stands alone without a separator, as in a table's cell."""
     said = [term for term in terms if "mark" not in term.roles]
     return (
@@ -50,7 +61,7 @@ def bare_label(terms: Terms, notes: Notes) -> list[str]:
     )
 
 
-def without_marker(terms: Terms) -> Terms:
+def without_marker(terms: Tokens) -> Tokens:
     """Without a bullet, or a list's number or letter."""
     start = 0
     while start < len(terms) - 1 and terms[start].text in "-–—•·◦▪‣●+>":
@@ -66,7 +77,7 @@ def without_marker(terms: Terms) -> Terms:
     return rest[marker[1] :] if listed else rest
 
 
-def marker_of(terms: Terms) -> tuple[int, int] | None:
+def marker_of(terms: Tokens) -> tuple[int, int] | None:
     """The place that "3)" or "C." gives a line in a list, and how many terms it takes."""
     start = int(bool(terms) and terms[0].text in "(#")
     if len(terms) < start + 2 or terms[start + 1].text not in (".", ")", ":", "-", "–", "/"):
@@ -80,7 +91,7 @@ def marker_of(terms: Terms) -> tuple[int, int] | None:
     return (ord(key) - ord("a") + 1, width) if len(key) == 1 and "a" <= key <= "l" else None
 
 
-def _separator(terms: Terms, i: int) -> int | None:
+def _separator(terms: Tokens, i: int) -> int | None:
     """How many terms wide the separator here is. A tab takes none."""
     term = terms[i]
     leader = term.text in ".…" and (
@@ -91,7 +102,7 @@ def _separator(terms: Terms, i: int) -> int | None:
     return 0 if "\t" in term.gap or len(term.gap) > 1 else None
 
 
-def _value_start(terms: Terms, label: int, start: int) -> int:
+def _value_start(terms: Tokens, label: int, start: int) -> int:
     """Past the rest of the separator, and past the end of emphasis that began before the label."""
     emphasis = "".join(term.text for term in terms[max(label - 1, 0) : label + 1] if term.text in "*_")
     while start < len(terms) and not terms[start].gap and terms[start].text in f"-=:.…{emphasis}":
@@ -102,7 +113,7 @@ def _value_start(terms: Terms, label: int, start: int) -> int:
 
 
 def _label_before(
-    terms: Terms, start: int, end: int, notes: Notes, *, inside_value: bool
+    terms: Tokens, start: int, end: int, notes: Notes, *, inside_value: bool
 ) -> tuple[int, list[str]]:
     places = range(max(start, end - _LONGEST_LABEL), end)
     for i in places:
@@ -130,11 +141,11 @@ def _label_before(
     return 0, []
 
 
-def _is_colon(term: Term) -> bool:
+def _is_colon(term: Token) -> bool:
     return term.key in (":", "=")
 
 
-def _fields(label: Terms, notes: Notes) -> list[str]:
+def _fields(label: Tokens, notes: Notes) -> list[str]:
     if len(label) > _LONGEST_LABEL:
         return []
     said = []
@@ -156,14 +167,14 @@ def _fields(label: Terms, notes: Notes) -> list[str]:
     return notes.in_rounds(names[0], said)
 
 
-def _trimmed(terms: Terms) -> Terms:
+def _trimmed(terms: Tokens) -> Tokens:
     end = len(terms)
     while end and terms[end - 1].text in ",;|/.-–—":
         end -= 1
     return terms[:end]
 
 
-def _split_off_prose(fields: list[str], terms: Terms, notes: Notes) -> list[Piece]:
+def _split_off_prose(fields: list[str], terms: Tokens, notes: Notes) -> list[Piece]:
     """A value ends where a sentence about something else begins: "Factio: green. Sabotage the reds"."""
     line = notes.line(fields[0]) if fields else None
     if not line or not terms or terms[-1].text in QUOTES.get(terms[0].text, ""):
@@ -174,19 +185,21 @@ def _split_off_prose(fields: list[str], terms: Terms, notes: Notes) -> list[Piec
     for i in range(1, len(terms) - 1):
         wide = len(terms[i].gap) > 1
         parts = wide or terms[i].text in _BREAKS or "and" in terms[i].roles
-        if parts and not (terms[i].text == "." and is_abbreviation(terms[i - 1]) and line.kind is Kind.NAME):
+        if parts and not (
+            terms[i].text == "." and is_abbreviation(terms[i - 1]) and line.kind is FieldKind.NAME
+        ):
             start = i + (not wide)
             if _is_new_matter(terms[start : start + 9], line, after_stop=terms[i].text in ".;!"):
                 return [Piece(fields, terms[:i]), Piece([], terms[start:])]
     return [Piece(fields, terms)]
 
 
-def _is_new_matter(rest: Terms, line: Field, *, after_stop: bool) -> bool:
+def _is_new_matter(rest: Tokens, line: Field, *, after_stop: bool) -> bool:
     said = [term for term in rest if not term.plays(IDLE)]
     if len(said) > 1 and said[0].roles.get("field", line.name) != line.name:
         named = said[1].capital and (not said[0].capital or has(rest, "is")) and not said[1].roles
-        return line.kind is not Kind.NAME or named or has(said[1:3], "digits", "factio")
-    if line.kind is not Kind.NAME:
+        return line.kind is not FieldKind.NAME or named or has(said[1:3], "digits", "factio")
+    if line.kind is not FieldKind.NAME:
         return has(said[: None if after_stop else 1], *_ORDERS)
     # A chariot may be called "Wine, Women and Murder".
     ordered = (after_stop and has(rest, "factio", "i")) or any(map(_is_colon, rest))

@@ -10,9 +10,9 @@ from bot.reading.labels import Piece, bare_label, pieces_of
 from bot.reading.notes import Notes
 from bot.reading.problems import Code
 from bot.reading.prose import read_prose
-from bot.reading.terms import COURTESY, HEDGES, IDLE, Term, Terms, has, only, spelled
+from bot.reading.terms import COURTESY, HEDGES, IDLE, Token, Tokens, has, only, spelled
 from bot.reading.typed import Line, Source
-from bot.rules.rulebook import Kind, Problem
+from bot.rules.rulebook import FieldKind, Problem
 
 # Clients wrap between 70 and 78 characters.
 _WRAP = 70
@@ -39,7 +39,7 @@ _ORDERS = ("action", "withdraw", "cancel", "status", "help", "last_time")
 
 @dataclass
 class _Row:
-    terms: Terms
+    terms: Tokens
     pieces: list[Piece]
     quoted: bool = False
 
@@ -52,9 +52,9 @@ class _Row:
         return bool(self.pieces) and not self.labelled and not self.quoted
 
 
-def read_lines(lines: Sequence[Line], notes: Notes) -> list[Terms]:
+def read_lines(lines: Sequence[Line], notes: Notes) -> list[Tokens]:
     """Returns the terms of each line, with none for those that the writer did not type."""
-    typed: list[Terms] = [
+    typed: list[Tokens] = [
         notes.words.terms(line.text) if line.source is Source.TYPED else [] for line in lines
     ]
     if doubtful := [line.text for line in lines if line.source is Source.DOUBTFUL]:
@@ -68,7 +68,7 @@ def read_lines(lines: Sequence[Line], notes: Notes) -> list[Terms]:
     return typed
 
 
-def _row(lines: Sequence[Line], i: int, terms: Terms, notes: Notes) -> _Row:
+def _row(lines: Sequence[Line], i: int, terms: Tokens, notes: Notes) -> _Row:
     if lines[i].source is not Source.TYPED:
         answered = any(line.text and line.source is Source.TYPED for line in lines[i + 1 : i + 3])
         prompt = notes.words.terms(lines[i].text) if answered and lines[i].text.endswith(":") else []
@@ -101,7 +101,7 @@ def _take_values_from_below(rows: list[_Row], notes: Notes) -> None:
             rows[below] = _Row([], [])
 
 
-def _continue_value(row: _Row, rest: Terms, notes: Notes, *, enclosed: bool) -> bool:
+def _continue_value(row: _Row, rest: Tokens, notes: Notes, *, enclosed: bool) -> bool:
     if not _wrapped(row.terms, rest) or is_courtesy(rest) or has(rest, *_ORDERS):
         return False
     piece = row.pieces[-1]
@@ -111,7 +111,7 @@ def _continue_value(row: _Row, rest: Terms, notes: Notes, *, enclosed: bool) -> 
     return True
 
 
-def _fill_blank(row: _Row, value: Terms, notes: Notes, *, enclosed: bool, close: bool) -> bool:
+def _fill_blank(row: _Row, value: Tokens, notes: Notes, *, enclosed: bool, close: bool) -> bool:
     """Below the last label may come a signature or another order, rather than its value."""
     piece = row.pieces[-1]
     name = piece.fields[0]
@@ -130,20 +130,20 @@ def _fill_blank(row: _Row, value: Terms, notes: Notes, *, enclosed: bool, close:
     return True
 
 
-def _wrapped(line: Terms, below: Terms) -> bool:
+def _wrapped(line: Tokens, below: Tokens) -> bool:
     length = len(spelled(line))
     return length <= 80 and length + 1 + len(below[0].text.split()[0]) > _WRAP
 
 
-def _continued(line: Terms, gap: str = " ") -> list[Term]:
+def _continued(line: Tokens, gap: str = " ") -> list[Token]:
     return [line[0]._replace(gap=gap), *line[1:]]
 
 
 def _unwrapped(rows: Sequence[_Row]) -> list[_Row]:
     """Joins the lines of a sentence, lest "I would never" be parted from "sabotage the reds"."""
     joined: list[_Row] = []
-    above: Terms = []
-    running: list[Term] = []
+    above: Tokens = []
+    running: list[Token] = []
     for row in rows:
         if row.prose and above and (gap := _joint(above, row.terms)):
             running += _continued(row.terms, gap)
@@ -156,7 +156,7 @@ def _unwrapped(rows: Sequence[_Row]) -> list[_Row]:
     return joined
 
 
-def _joint(above: Terms, below: Terms) -> str:
+def _joint(above: Tokens, below: Tokens) -> str:
     """A space where the sentence surely goes on, and a line break where only the line's length says so."""
     last = above[-1]
     if last.text in ".!?" or is_courtesy(below) or is_courtesy(above) or below[0].text in "-*•":
@@ -176,7 +176,7 @@ def _joint(above: Terms, below: Terms) -> str:
 
 def _read_rows(rows: Sequence[_Row], notes: Notes) -> None:
     signed = False
-    above: Terms = []
+    above: Tokens = []
     labelled = [False, *(row.labelled for row in rows), False]
     for i, row in enumerate(rows):
         understood = True
@@ -194,9 +194,11 @@ def _read_rows(rows: Sequence[_Row], notes: Notes) -> None:
 
 def _read_labelled(piece: Piece, notes: Notes, *, signed: bool) -> None:
     line = notes.line(piece.fields[0])
-    for_all_rounds = line and line.kind is Kind.TACTICS and not line.in_final_for and len(piece.fields) == 1
+    for_all_rounds = (
+        line and line.kind is FieldKind.TACTICS and not line.in_final_for and len(piece.fields) == 1
+    )
     if line and for_all_rounds and has(piece.terms, "round"):
-        label = Term(line.name, "", line.name, {"field": line.name})
+        label = Token(line.name, "", line.name, {"field": line.name})
         read_prose([label, *_continued(piece.terms)], notes, [], labelled=True)
         return
     for name in piece.fields:
@@ -205,7 +207,7 @@ def _read_labelled(piece: Piece, notes: Notes, *, signed: bool) -> None:
             notes.state(name, piece.terms, hint=signed and name == "player")
 
 
-def _is_stray(terms: Terms, label_above: bool, label_below: bool) -> bool:
+def _is_stray(terms: Tokens, label_above: bool, label_below: bool) -> bool:
     """Whether a line looks like part of the entry beside it."""
     if has(terms, *HEDGES - {"not"}, "action", "dirty", "change") or only(terms, IDLE | {"entry"}):
         return False

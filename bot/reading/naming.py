@@ -3,13 +3,13 @@
 from bot.reading.clauses import Mood
 from bot.reading.courtesy import is_courtesy
 from bot.reading.notes import Notes
-from bot.reading.terms import HEDGES, IDLE, Terms, find, has, only, spelled, unmarked
+from bot.reading.terms import HEDGES, IDLE, Tokens, find, has, only, spelled, unmarked
 
 LEAD = IDLE | {"change", "request", "name", "greeting", "thanks", "entry", "yes", "agree"}
 _OTHER_MATTERS = ("field", "name", "round", "action", "withdraw", "not", "join", "last_time", "digits")
 
 
-def read_name(name: str, terms: Terms, place: int, tail: Terms, mood: Mood, notes: Notes) -> bool:
+def read_name(name: str, terms: Tokens, place: int, tail: Tokens, mood: Mood, notes: Notes) -> bool:
     """`place` is where the label begins."""
     end = next((i for i in range(place + 1, len(terms)) if not _continues_label(terms, i)), len(terms))
     lead, link = terms[:place], terms[place:end]
@@ -54,7 +54,7 @@ def read_name(name: str, terms: Terms, place: int, tail: Terms, mood: Mood, note
     return True
 
 
-def read_introduction(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def read_introduction(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     value = _trimmed(terms[find(terms, "introduce") + 1 :])
     if mood.hedged or not _looks_like_name(value, terms) or (value[0].roles and len(value[0].text) > 1):
         return False
@@ -66,7 +66,7 @@ def read_introduction(terms: Terms, mood: Mood, notes: Notes) -> bool:
     return True
 
 
-def _continues_label(terms: Terms, i: int) -> bool:
+def _continues_label(terms: Tokens, i: int) -> bool:
     term, before = terms[i], terms[i - 1]
     if term.text in ":=-–" or ("to" in term.roles and not term.key[:1].isalpha()):
         return True
@@ -81,12 +81,12 @@ def _continues_label(terms: Terms, i: int) -> bool:
     return term.plays({"is", "to", "name", "from", "please", "adverb"})
 
 
-def _after_old_name(terms: Terms) -> Terms:
+def _after_old_name(terms: Tokens) -> Tokens:
     turns = [i for i, term in enumerate(terms) if "to" in term.roles and not term.capital]
     return terms[turns[0] + 1 :] if len(turns) == 1 else []
 
 
-def _trimmed(terms: Terms) -> Terms:
+def _trimmed(terms: Tokens) -> Tokens:
     """Without "instead of Pontius", and without a closing "please"."""
     end = find(terms, "instead")
     closing = {"please", "thanks", "change", "adverb"}
@@ -95,7 +95,7 @@ def _trimmed(terms: Terms) -> Terms:
     return terms[:end]
 
 
-def _looks_like_name(value: Terms, clause: Terms) -> bool:
+def _looks_like_name(value: Tokens, clause: Tokens) -> bool:
     said = unmarked(value)
     if len(said) == 1 and ("quoted" in said[0].roles or (len(value) == 3 and value[0].text == value[2].text)):
         return True
@@ -105,13 +105,13 @@ def _looks_like_name(value: Terms, clause: Terms) -> bool:
     return capitals and said[-1].capital and (said[0].capital or (len(said[0].key) > 1 and len(said) == 2))
 
 
-def _may_be_name(value: Terms) -> bool:
+def _may_be_name(value: Tokens) -> bool:
     """Without capitals to go by."""
     unknown = not any(term.plays(IDLE | HEDGES) for term in value)
     return 0 < len(value) <= 4 and unknown and not value[0].roles and len({t.capital for t in value}) == 1
 
 
-def _goes_on(tail: Terms) -> bool:
+def _goes_on(tail: Tokens) -> bool:
     """Whether the next clause may be the rest of a name, as in "Thunder and Lightning"."""
     if not tail or is_courtesy(tail) or only(tail, IDLE) or has(tail[:1], "i", "pronoun", "field", "my"):
         return False

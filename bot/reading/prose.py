@@ -7,13 +7,13 @@ from bot.reading.commands import read_command
 from bot.reading.courtesy import is_courtesy
 from bot.reading.notes import Notes
 from bot.reading.statements import read_statement
-from bot.reading.terms import HEDGES, IDLE, Term, Terms, has, only
+from bot.reading.terms import HEDGES, IDLE, Token, Tokens, has, only
 
 _LONGEST_CLAUSE = 60
 _EMPTY = IDLE | {"yes", "no", "agree", "addressee"}
 
 
-def read_prose(terms: Terms, notes: Notes, above: Terms, *, labelled: bool = False) -> bool:
+def read_prose(terms: Tokens, notes: Notes, above: Tokens, *, labelled: bool = False) -> bool:
     """Whether the last clause was understood. `above` is an unfinished line that was not."""
     understood = True
     for sentence in sentences_of(terms):
@@ -22,7 +22,7 @@ def read_prose(terms: Terms, notes: Notes, above: Terms, *, labelled: bool = Fal
     return understood
 
 
-def _read_sentence(sentence: Terms, notes: Notes, above: Terms, labelled: bool) -> bool:
+def _read_sentence(sentence: Tokens, notes: Notes, above: Tokens, labelled: bool) -> bool:
     clauses = clauses_of(sentence)
     notes.retracted |= has(sentence, "retract")
     # "But only if they are in my race." is a condition on the sentence before it.
@@ -62,9 +62,9 @@ def _read_sentence(sentence: Terms, notes: Notes, above: Terms, labelled: bool) 
     return understood
 
 
-def _tells(terms: Terms) -> bool:
+def _tells(terms: Tokens) -> bool:
     return has(terms, "past") or (has(terms, "field") and has(terms, "digits") and not has(terms, "not"))
 
 
-def _is_reason(opener: Term | None) -> bool:
+def _is_reason(opener: Token | None) -> bool:
     return opener is not None and "reason" in opener.roles

@@ -11,8 +11,8 @@ from bot.reading.limits import LARGEST_MAIL, LONGEST_TEXT, LONGEST_TYPED
 from bot.reading.machines import failed_for_good
 from bot.reading.notes import Notes
 from bot.reading.problems import Code, Unreadable, problem
-from bot.reading.reading import Envelope, Kind, Machine, Reading
-from bot.reading.terms import Terms, has
+from bot.reading.reading import Envelope, Machine, MailKind, Reading
+from bot.reading.terms import Tokens, has
 from bot.reading.typed import lines_of, text_of_lines
 from bot.reading.weighing import weigh
 from bot.reading.words import words_of
@@ -27,7 +27,9 @@ def read_envelope(raw: bytes) -> Envelope:
 
 def read_text(text: str, rulebook: Rulebook) -> Reading:
     if len(text) > LONGEST_TEXT:
-        return Reading(Envelope(), Kind.UNKNOWN, problems=(problem(Code.TEXT_TOO_LONG, None, LONGEST_TEXT),))
+        return Reading(
+            Envelope(), MailKind.UNKNOWN, problems=(problem(Code.TEXT_TOO_LONG, None, LONGEST_TEXT),)
+        )
     return _read_body(text.replace("\r\n", "\n").replace("\r", "\n"), rulebook)[0]
 
 
@@ -39,24 +41,24 @@ def read_mail(raw: bytes, rulebook: Rulebook, subject: str = "Maximi Ludi Circen
             raise Unreadable(Code.TOO_LARGE, LARGEST_MAIL // 1_000_000)
         mail = parts.parse(raw)
         if envelope.machine in (Machine.BOUNCE, Machine.OTHER):
-            reading = Reading(envelope, Kind.AUTOMATIC, whole_text=parts.report_of(mail))
+            reading = Reading(envelope, MailKind.AUTOMATIC, whole_text=parts.report_of(mail))
         else:
             reading = _read_persons(mail, envelope, display_name(header), rulebook, subject)
     except Unreadable as cause:
-        reading = Reading(envelope, Kind.UNKNOWN, problems=(cause.problem,))
+        reading = Reading(envelope, MailKind.UNKNOWN, problems=(cause.problem,))
     if envelope.machine is Machine.BOUNCE:
         machine = Machine.BOUNCE if failed_for_good(reading.whole_text) else Machine.OTHER
         envelope = replace(envelope, machine=machine)
         reading = replace(reading, whole_text=f"{reading.whole_text}\n{parts.message_ids(raw)}")
     if envelope.machine:
-        reading = replace(reading, kind=Kind.AUTOMATIC, answer=None, problems=())
+        reading = replace(reading, kind=MailKind.AUTOMATIC, answer=None, problems=())
     return replace(reading, envelope=envelope, our_subject=subjects.is_ours(envelope.subject, subject))
 
 
 def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rulebook, ours: str) -> Reading:
     text = parts.text_of(mail)
     body, lines = _read_body(text, rulebook, (envelope.sender, name))
-    if body.kind is not Kind.UNKNOWN or body.problems:
+    if body.kind is not MailKind.UNKNOWN or body.problems:
         return body
     prefixes = subjects.prefixes(envelope.subject)
     # A reply's subject may be left from an earlier order.
@@ -68,22 +70,22 @@ def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rul
             subject = body
         # Above a question or a complaint, "Sabotage the reds" is only the topic.
         topical = any(has(line, *_TALK) for line in lines)
-        ordered = (subject.order or subject.kind is Kind.DIRTY) and not topical
-        if ordered or subject.kind in (Kind.STATUS, Kind.HELP):
+        ordered = (subject.order or subject.kind is MailKind.DIRTY) and not topical
+        if ordered or subject.kind in (MailKind.STATUS, MailKind.HELP):
             return replace(subject, text=body.text, whole_text=text)
     if says_nothing(lines) and (attached := parts.attachment_of(mail)):
         return replace(body, problems=(problem(Code.NO_TEXT, None, attached),))
     return body
 
 
-def _read_body(text: str, rulebook: Rulebook, writer: Sequence[str] = ()) -> tuple[Reading, list[Terms]]:
+def _read_body(text: str, rulebook: Rulebook, writer: Sequence[str] = ()) -> tuple[Reading, list[Tokens]]:
     lines = lines_of(text, writer)
-    reading = Reading(Envelope(), Kind.UNKNOWN, text=text_of_lines(lines), whole_text=text)
+    reading = Reading(Envelope(), MailKind.UNKNOWN, text=text_of_lines(lines), whole_text=text)
     if len(reading.text) > LONGEST_TYPED:
         return replace(reading, problems=(problem(Code.TEXT_TOO_LONG, None, LONGEST_TYPED),)), []
     notes = Notes(rulebook, words_of(rulebook.name))
     typed = read_lines(lines, notes)
     kind, order, problems = weigh(notes)
-    answer = answer_of(typed, " ".join(writer)) if kind is Kind.UNKNOWN and not order else None
+    answer = answer_of(typed, " ".join(writer)) if kind is MailKind.UNKNOWN and not order else None
     answer = None if answer and problems else answer
     return replace(reading, kind=kind, order=order, problems=problems, answer=answer), typed

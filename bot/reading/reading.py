@@ -55,7 +55,7 @@ class Order:
         return bool(self.fields or self.same_as_last_time or self.dirty or self.cancel_dirty or self.withdraw)
 
 
-class Kind(StrEnum):
+class MailKind(StrEnum):
     ENTRY = "entry"
     DIRTY = "dirty"
     WITHDRAW = "withdraw"
@@ -68,7 +68,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Reading:
     envelope: Envelope
-    kind: Kind
+    kind: MailKind
     order: Order = field(default_factory=Order)
     problems: tuple[Problem, ...] = ()
     answer: bool | None = None  # True for a plain yes and nothing more, False for a no

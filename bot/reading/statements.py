@@ -7,14 +7,14 @@ from bot.reading.clauses import Mood
 from bot.reading.naming import LEAD, read_introduction, read_name
 from bot.reading.notes import Notes
 from bot.reading.problems import Code
-from bot.reading.terms import IDLE, Terms, find, has, meanings, only, spelled
+from bot.reading.terms import IDLE, Tokens, find, has, meanings, only, spelled
 from bot.reading.values import is_numeral, numbers
 
 _COMMANDS = ("action", "dirty", "withdraw", "cancel", "take_part", "status")
 _IN_CHOICES = LEAD | {"field", "from", "doubt"}
 
 
-def read_statement(terms: Terms, tail: Terms, mood: Mood, notes: Notes) -> bool:
+def read_statement(terms: Tokens, tail: Tokens, mood: Mood, notes: Notes) -> bool:
     """Whether the clause gave a field. `tail` is the next clause, in which a name may go on."""
     place = find(terms, "field", "name")
     label = next(iter(meanings(terms[place : place + 5], "field")), "player" if place < len(terms) else "")
@@ -38,11 +38,11 @@ def read_statement(terms: Terms, tail: Terms, mood: Mood, notes: Notes) -> bool:
     return False
 
 
-def _has_number(terms: Terms, notes: Notes) -> bool:
+def _has_number(terms: Tokens, notes: Notes) -> bool:
     return bool(has(terms, "same") or numbers(terms) or notes.words.tactics(terms))
 
 
-def _read_factio(terms: Terms, mood: Mood, notes: Notes) -> bool:
+def _read_factio(terms: Tokens, mood: Mood, notes: Notes) -> bool:
     known = only(terms[: find(terms, "instead")], _IN_CHOICES | {"factio", "join", "question"})
     if known and has(terms, "change") and not has(terms, "field", "join", "my") and not mood.asks(terms):
         # "I meant blue" may correct the victim of a dirty action.
@@ -61,7 +61,7 @@ def _read_factio(terms: Terms, mood: Mood, notes: Notes) -> bool:
     return False
 
 
-def _read_number(name: str, terms: Terms, mood: Mood, notes: Notes) -> bool:
+def _read_number(name: str, terms: Tokens, mood: Mood, notes: Notes) -> bool:
     roles = _IN_CHOICES | {"manoeuvre", "round", "same", "question"}
     said = terms[: find(terms, "instead")]
     # In "Tactics F: 6" the letter is part of a label that is not known.
@@ -73,7 +73,7 @@ def _read_number(name: str, terms: Terms, mood: Mood, notes: Notes) -> bool:
 
 
 def _read_choice(
-    names: list[str], terms: Terms, mood: Mood, notes: Notes, *, known: bool, valued: bool
+    names: list[str], terms: Tokens, mood: Mood, notes: Notes, *, known: bool, valued: bool
 ) -> bool:
     asked = mood.asks(terms)
     anothers = mood.told and not has(terms, "i", "my", "change", "please")
@@ -95,11 +95,11 @@ def _read_choice(
     return False
 
 
-def _opens_with_label(terms: Terms) -> bool:
+def _opens_with_label(terms: Tokens) -> bool:
     return has([term for term in terms if not term.plays(IDLE | {"name", "round"})][:1], "field")
 
 
-def _is_remark(terms: Terms) -> bool:
+def _is_remark(terms: Tokens) -> bool:
     """In "tactics 2 is a risk" and "from 3" the number is talked about, not chosen."""
     value = find(terms, "digits", "factio")
     if value and "from" in terms[value - 1].roles and not terms[value - 1].plays(IDLE):

@@ -16,7 +16,7 @@ COURTESY = frozenset({"greeting", "thanks", "farewell"})
 HEDGES = frozenset({"not", "doubt", "question", "past", "retract"})
 
 
-class Term(NamedTuple):
+class Token(NamedTuple):
     text: str
     gap: str  # what stood between it and the term before
     key: str  # its folded words
@@ -31,7 +31,7 @@ class Term(NamedTuple):
         return self.text[0].isalnum() and not self.text[0].islower()
 
 
-Terms = Sequence[Term]
+Tokens = Sequence[Token]
 
 
 def fold(word: str) -> str:
@@ -45,32 +45,32 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
-def spelled(terms: Terms) -> str:
+def spelled(terms: Tokens) -> str:
     """The terms as they were typed, with white space folded."""
     typed = "".join((term.gap if i else "") + term.text for i, term in enumerate(terms))
     return " ".join(typed.split())
 
 
-def has(terms: Terms, *roles: str) -> bool:
+def has(terms: Tokens, *roles: str) -> bool:
     return any(role in term.roles for term in terms for role in roles)
 
 
-def only(terms: Terms, roles: Collection[str]) -> bool:
+def only(terms: Tokens, roles: Collection[str]) -> bool:
     return all(term.plays(roles) for term in terms)
 
 
-def meanings(terms: Terms, role: str) -> list[str]:
+def meanings(terms: Tokens, role: str) -> list[str]:
     return list(dict.fromkeys(term.roles[role] for term in terms if role in term.roles))
 
 
-def find(terms: Terms, *roles: str) -> int:
+def find(terms: Tokens, *roles: str) -> int:
     """The place of the first term with one of the roles, or the length if there is none."""
     return next((i for i, term in enumerate(terms) if term.plays(roles)), len(terms))
 
 
-def is_abbreviation(term: Term) -> bool:
+def is_abbreviation(term: Token) -> bool:
     return term.capital and ("abbreviation" in term.roles or (len(term.text) == 1 and term.text.isalpha()))
 
 
-def unmarked(terms: Terms) -> list[Term]:
+def unmarked(terms: Tokens) -> list[Token]:
     return [term for term in terms if "mark" not in term.roles]

@@ -4,10 +4,22 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from bot.reading.problems import Code, problem
-from bot.reading.terms import HEDGES, IDLE, QUOTES, Term, Terms, find, has, meanings, only, spelled, unmarked
+from bot.reading.terms import (
+    HEDGES,
+    IDLE,
+    QUOTES,
+    Token,
+    Tokens,
+    find,
+    has,
+    meanings,
+    only,
+    spelled,
+    unmarked,
+)
 from bot.reading.words import Words
 from bot.rules.names import name_problem
-from bot.rules.rulebook import Field, Kind, Problem, Rulebook
+from bot.rules.rulebook import Field, FieldKind, Problem, Rulebook
 
 
 class Pointer(Enum):
@@ -27,7 +39,7 @@ _BLANKS = frozenset("-–—_.…*()")
 _WRAPPERS = QUOTES | {"*": "*", "_": "_", "`": "`"}
 
 
-def value_of(field: Field, terms: Terms, rulebook: Rulebook, words: Words) -> Value | None:
+def value_of(field: Field, terms: Tokens, rulebook: Rulebook, words: Words) -> Value | None:
     """None where the writer left the field blank, or as it was."""
     said = unmarked(terms)
     if all("unchanged" in term.roles or term.text in _BLANKS for term in terms):
@@ -35,17 +47,17 @@ def value_of(field: Field, terms: Terms, rulebook: Rulebook, words: Words) -> Va
     if field.in_final_for and said and only(said, {"none"}):
         return None
     unclear = problem(Code.UNCLEAR_VALUE, field.name, spelled(terms))
-    if field.kind is Kind.NAME:
+    if field.kind is FieldKind.NAME:
         return _name(field, terms) or unclear
     terms = _new_value(terms)
-    if field.kind is Kind.FACTIO:
+    if field.kind is FieldKind.FACTIO:
         return _factio(field, terms, rulebook, words) or unclear
     if field.in_final_for and has(terms, "same") and only(terms, _AROUND - {"digits"} | {"same"}):
         return Pointer.SAME
     return _number(field, terms, words) or unclear
 
 
-def numbers(terms: Terms) -> set[int]:
+def numbers(terms: Tokens) -> set[int]:
     """A letter, a numeral or a word such as "one" is a number only where it cannot be an ordinary word."""
     found = set()
     for i, term in enumerate(terms):
@@ -64,16 +76,16 @@ def numbers(terms: Terms) -> set[int]:
     return found
 
 
-def is_numeral(term: Term) -> bool:
+def is_numeral(term: Token) -> bool:
     return term.plays({"digits", "number"}) or term.key in ROMAN or term.key in _LETTERS
 
 
-def _describes(term: Term) -> bool:
+def _describes(term: Token) -> bool:
     """As in "the steady one"."""
     return not term.plays(_AROUND | {"doubt", "from"})
 
 
-def _name(field: Field, terms: Terms) -> Value | None:
+def _name(field: Field, terms: Tokens) -> Value | None:
     typed = spelled(terms)
     name = typed.rstrip(",; ")
     if name[-1:] == "." and name[-2:-1] in _WRAPPERS.get(name[0], "\0"):
@@ -90,7 +102,7 @@ def _name(field: Field, terms: Terms) -> Value | None:
     return name_problem(field.name, name) or name
 
 
-def _is_remark(terms: Terms) -> bool:
+def _is_remark(terms: Tokens) -> bool:
     """Such as "the same", "not sure yet" or "Diocles (not Pontius)"."""
     if has(terms, *_POINTERS, "doubt") and only(terms, IDLE | _POINTERS | {"doubt"}):
         return has(terms, *_POINTERS) or len(unmarked(terms)) == 1 or not terms[-1].capital
@@ -105,7 +117,7 @@ def _is_remark(terms: Terms) -> bool:
     return any(a.text in ",(" and b.plays(HEDGES | {"change"}) and not b.capital for a, b in pairwise(terms))
 
 
-def _new_value(terms: Terms) -> Terms:
+def _new_value(terms: Tokens) -> Tokens:
     """Without the old value and the reason, as in "from 3 to 4" and "4 (was 3)"."""
     terms = terms[: find(terms, "instead", "reason")]
     old = find(terms, "not", "past")
@@ -126,7 +138,7 @@ def _new_value(terms: Terms) -> Terms:
     return terms
 
 
-def _statement(terms: Terms) -> Terms:
+def _statement(terms: Tokens) -> Tokens:
     """Without a comment that a mark sets off, as in "green, as my father before me"."""
     first = next(
         (i for i, term in enumerate(terms) if "factio" in term.roles or is_numeral(term)), len(terms)
@@ -134,7 +146,7 @@ def _statement(terms: Terms) -> Terms:
     return terms[: first + find(terms[first:], "mark")]
 
 
-def _factio(field: Field, terms: Terms, rulebook: Rulebook, words: Words) -> Value | None:
+def _factio(field: Field, terms: Tokens, rulebook: Rulebook, words: Words) -> Value | None:
     if not has(terms, "factio"):
         terms = [words.respelt(term, "factio", "colour") for term in terms[:12]] + list(terms[12:])
     colours = meanings(terms, "factio")
@@ -149,12 +161,12 @@ def _factio(field: Field, terms: Terms, rulebook: Rulebook, words: Words) -> Val
     )
 
 
-def _number(field: Field, terms: Terms, words: Words) -> Value | None:
+def _number(field: Field, terms: Tokens, words: Words) -> Value | None:
     typed = spelled(terms)
-    if [term.key for term in terms[1:3]] == ["/", str(field.highest)] and field.kind is Kind.RATING:
+    if [term.key for term in terms[1:3]] == ["/", str(field.highest)] and field.kind is FieldKind.RATING:
         terms = [terms[0], *terms[3:]]
     given = numbers(terms)
-    if field.kind is Kind.RATING:
+    if field.kind is FieldKind.RATING:
         described: set[int] = set()
         if not has(terms, "digits", "number"):
             return None
@@ -162,7 +174,7 @@ def _number(field: Field, terms: Terms, words: Words) -> Value | None:
         terms = [words.respelt(term, "manoeuvre") for term in terms[:20]] + list(terms[20:])
         described = words.tactics(terms)
     if len(given | described) > 1:
-        return problem(Code.TACTICS_DISAGREE, field.name, typed) if field.kind is Kind.TACTICS else None
+        return problem(Code.TACTICS_DISAGREE, field.name, typed) if field.kind is FieldKind.TACTICS else None
     strange = [
         t
         for t in (_statement(terms) if given else terms)

@@ -2,7 +2,7 @@
 
 from bot.reading.notes import Notes
 from bot.reading.problems import Code, problem
-from bot.reading.reading import Dirty, Kind, Order
+from bot.reading.reading import Dirty, MailKind, Order
 from bot.reading.terms import has
 from bot.reading.values import Pointer
 from bot.rules.dirty import Action
@@ -13,7 +13,7 @@ _MOST_PROBLEMS = 20
 _OF_DIRTY = (Code.DIRTY_NEEDS_FACTIO, Code.TWO_DIRTY_ACTIONS, Code.FACTIO_NOT_RACING)
 
 
-def weigh(notes: Notes) -> tuple[Kind, Order, tuple[Problem, ...]]:
+def weigh(notes: Notes) -> tuple[MailKind, Order, tuple[Problem, ...]]:
     dirty = _dirty(notes)
     if notes.retracted and notes.withdrawal:
         notes.ask(Code.UNCLEAR_WITHDRAWAL, notes.withdrawal)
@@ -28,7 +28,7 @@ def weigh(notes: Notes) -> tuple[Kind, Order, tuple[Problem, ...]]:
         or any(each.field or (each.code == Code.UNCLEAR_LINE and not commanded) for each in problems)
     )
     if notes.withdrawal and (entry or notes.attacks):
-        return Kind.ENTRY if entry else Kind.UNKNOWN, Order(), (problem(Code.WITHDRAWAL_WITH_ORDER),)
+        return MailKind.ENTRY if entry else MailKind.UNKNOWN, Order(), (problem(Code.WITHDRAWAL_WITH_ORDER),)
     order = Order(
         fields=fields if entry or dirty or notes.cancels or notes.withdrawal else {},
         same_as_last_time=notes.same_as_last_time,
@@ -38,13 +38,13 @@ def weigh(notes: Notes) -> tuple[Kind, Order, tuple[Problem, ...]]:
         withdraw=bool(notes.withdrawal),
     )
     if entry:
-        kind = Kind.ENTRY
+        kind = MailKind.ENTRY
     elif order.withdraw:
-        kind = Kind.WITHDRAW
+        kind = MailKind.WITHDRAW
     elif dirty or order.cancel_dirty or any(each.code in _OF_DIRTY for each in problems):
-        kind = Kind.DIRTY
+        kind = MailKind.DIRTY
     else:
-        kind = notes.asks or Kind.UNKNOWN
+        kind = notes.asks or MailKind.UNKNOWN
     return kind, order, tuple(dict.fromkeys(problems))[:_MOST_PROBLEMS]
 
 

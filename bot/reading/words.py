@@ -9,7 +9,7 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.reading.terms import TOKEN, Term, Terms, fold, plain
+from bot.reading.terms import TOKEN, Token, Tokens, fold, plain
 
 _SETTINGS = ("form", "bot", "history", "subject", "machines")
 _MARKS = {"?": {"mark": "", "question": ""}}
@@ -55,7 +55,7 @@ class Words:
         self._roles.setdefault(" ".join(keys), {})[role] = meaning
         self._beginnings.update(" ".join(keys[:n]) for n in range(1, len(keys)))
 
-    def terms(self, line: str) -> list[Term]:
+    def terms(self, line: str) -> list[Token]:
         tokens: list[tuple[str, str]] = TOKEN.findall(line.strip())
         keys = [fold(word) for _, word in tokens]
         terms, start = [], 0
@@ -64,7 +64,7 @@ class Words:
             gap, text = tokens[start]
             if end > start + 1:
                 text += "".join(map("".join, tokens[start + 1 : end]))
-            terms.append(Term(text, gap, " ".join(keys[start:end]), roles))
+            terms.append(Token(text, gap, " ".join(keys[start:end]), roles))
             start = end
         return terms
 
@@ -86,7 +86,7 @@ class Words:
             return end, {"digits": keys[start]}
         return end, {} if keys[start][:1].isalnum() else _MARKS.get(keys[start], {"mark": ""})
 
-    def respelt(self, term: Term, *roles: str) -> Term:
+    def respelt(self, term: Token, *roles: str) -> Token:
         """An unknown word as the one word of these roles that it nearly is, or else as it was."""
         if term.roles or not 4 <= len(term.key) <= 20:
             return term
@@ -99,7 +99,7 @@ class Words:
             return term
         return term._replace(key=near[0], roles=self._roles[near[0]])
 
-    def tactics(self, terms: Terms) -> set[int]:
+    def tactics(self, terms: Tokens) -> set[int]:
         said = {word for term in terms if "round" not in term.roles for word in term.key.split()}
         met = [cue for cue in self._cues if cue <= said] if any("manoeuvre" in t.roles for t in terms) else []
         return {self._cues[cue] for cue in met if not any(cue < other for other in met)}

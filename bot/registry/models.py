@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, String, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from bot.rules.record import Heading, Record, Terms
+from bot.rules.record import Heading, Record, RuleSettings
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """SQLite keeps no zone, so every time is stored in UTC."""
 
     impl = DateTime
@@ -33,7 +33,7 @@ class Base(DeclarativeBase):
             "pk": "pk_%(table_name)s",
         }
     )
-    type_annotation_map: ClassVar = {datetime: Moment}
+    type_annotation_map: ClassVar = {datetime: UtcDateTime}
 
 
 class Player(Base):
@@ -84,7 +84,7 @@ class Games(Base):
     rulebook: Mapped[str]
     entry: Mapped[str]
     seat_count: Mapped[int]
-    terms: Mapped[Terms] = mapped_column(JSON)
+    terms: Mapped[RuleSettings] = mapped_column(JSON)
     year: Mapped[int]
     counts: Mapped[bool] = mapped_column(default=True)  # for the general list
     phase: Mapped[Phase] = mapped_column(String, default=Phase.WAITING)
@@ -122,14 +122,14 @@ class Round(Base):
     finished: Mapped[bool] = mapped_column(default=False)
     heading: Mapped[Heading | None] = mapped_column(JSON, deferred=True)
     # Public facts about each player in the round, by player number, for the commentator.
-    form: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)
+    past_form: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)
     record: Mapped[Record | None] = mapped_column(JSON, deferred=True)
 
 
-class Start(Base):
+class Placing(Base):
     """One line of a record's results, where the tables can add it up."""
 
-    __tablename__ = "start"
+    __tablename__ = "placing"
 
     games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
     round: Mapped[str] = mapped_column(primary_key=True)
@@ -139,7 +139,7 @@ class Start(Base):
     points: Mapped[int]
 
 
-class Standing(StrEnum):
+class SeatState(StrEnum):
     INVITED = "invited"  # holds a seat, and owes an answer
     SEATED = "seated"
     STANDBY = "standby"  # holds no seat, but takes one that comes free if the entry is complete
@@ -152,12 +152,12 @@ class Seat(Base):
     """A player's part in one games."""
 
     __tablename__ = "seat"
-    __table_args__ = (Index(None, "games_id", "standing"),)
+    __table_args__ = (Index(None, "games_id", "state"),)
 
     games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
     player: Mapped[Player] = relationship(lazy="joined", innerjoin=True)
-    standing: Mapped[Standing] = mapped_column(String)
+    state: Mapped[SeatState] = mapped_column(String)
     entry: Mapped[dict[str, str | int]] = mapped_column(JSON)
     # When each thing was last ordered, so that an older order never overrides a newer one.
     stamps: Mapped[dict[str, list[int]]] = mapped_column(JSON)
@@ -171,10 +171,10 @@ class Seat(Base):
     asked_by: Mapped["Outgoing | None"] = relationship()  # the mail that named that deadline
 
 
-class Plot(Base):
+class PendingAttack(Base):
     """A dirty action that waits for its round. It is deleted once the round is decided."""
 
-    __tablename__ = "plot"
+    __tablename__ = "pending_attack"
 
     games_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
@@ -222,7 +222,7 @@ class Hold(Base):
         self.open, self.order = False, None
 
 
-class Logged(Base):
+class LogLine(Base):
     """A mail that came in, or an editor's act, and what was done about it."""
 
     __tablename__ = "log"
@@ -272,10 +272,10 @@ class Outgoing(Base):
     html: Mapped[str] = mapped_column(deferred=True, deferred_group="content")
 
 
-class Tally(Base):
+class ReplyCount(Base):
     """Replies on one day to one address or, under "", to all."""
 
-    __tablename__ = "tally"
+    __tablename__ = "reply_count"
 
     day: Mapped[date] = mapped_column(primary_key=True)
     allowance: Mapped[str] = mapped_column(primary_key=True)
@@ -292,18 +292,18 @@ class Bounce(Base):
     at: Mapped[datetime]
 
 
-class Once(Base):
+class AlreadyTold(Base):
     """Something that has been said and must not be said again."""
 
-    __tablename__ = "once"
+    __tablename__ = "already_told"
 
     key: Mapped[str] = mapped_column(primary_key=True)
 
 
-class Reader(Base):
+class MailboxState(Base):
     """How far the mailbox has been read. There is one row for each mailbox ever configured."""
 
-    __tablename__ = "reader"
+    __tablename__ = "mailbox_state"
 
     mailbox: Mapped[str] = mapped_column(primary_key=True)
     positions: Mapped[dict[str, list[int]]] = mapped_column(JSON)

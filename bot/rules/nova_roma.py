@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.rules.dice import Dice
-from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Field, Kind, Race, Rulebook, Starter
+from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Field, FieldKind, Race, Rulebook, Starter
 
 
 @dataclass(frozen=True)
@@ -112,8 +112,8 @@ RULEBOOK = Rulebook(
         PLAYER,
         DRIVER,
         CHARIOT,
-        Field("tactics", Kind.TACTICS, len(TACTICS)),
-        Field("final_tactics", Kind.TACTICS, len(TACTICS), in_final_for="tactics"),
+        Field("tactics", FieldKind.TACTICS, len(TACTICS)),
+        Field("final_tactics", FieldKind.TACTICS, len(TACTICS), in_final_for="tactics"),
         FACTIO,
     ),
     factiones=("green", "red", "blue", "white"),

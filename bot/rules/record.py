@@ -12,7 +12,7 @@ class Chariot(TypedDict):
     factio: str
 
 
-class Terms(TypedDict):
+class RuleSettings(TypedDict):
     """The rule settings that the games are played under."""
 
     dirty_actions: bool
@@ -28,7 +28,7 @@ class Heading(TypedDict):
     rulebook: str
     round: str
     to_follow: int
-    terms: Terms
+    terms: RuleSettings
     by_lot: bool  # the first round raced is drawn by lot; in later ones qualifiers keep their order
     field: list[Chariot]
 

@@ -8,7 +8,7 @@ from bot.rules.dirty import Action, Attempt
 from bot.rules.record import Heading, Record
 from bot.rules.round import play
 from bot.rules.rulebook import Rulebook
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebooks import RULEBOOKS
 
 
 class RecordError(ValueError):

@@ -8,7 +8,7 @@ from bot.rules.dice import SeededDice, seed_hash
 from bot.rules.dirty import Attempt, Fate, Verdict
 from bot.rules.record import AttemptRecord, Chariot, Heading, Lane, RaceRecord, Record, Result, Running
 from bot.rules.rulebook import Setup, Starter
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebooks import RULEBOOKS
 
 MOST_RUNNINGS = 100
 

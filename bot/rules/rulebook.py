@@ -12,7 +12,7 @@ Setup = Mapping[str, int]
 """The numbers that a chariot races with. They are secret until it has raced with them."""
 
 
-class Kind(StrEnum):
+class FieldKind(StrEnum):
     NAME = "name"
     FACTIO = "factio"
     TACTICS = "tactics"
@@ -24,17 +24,17 @@ class Field:
     """One line of the entry form. Tactics and ratings run from 1 to `highest`."""
 
     name: str
-    kind: Kind
+    kind: FieldKind
     highest: int = 0
     # Names the field that this one replaces in the final. Such a field is optional, and is the
     # only sort that may still change after the first start.
     in_final_for: str | None = None
 
 
-PLAYER = Field("player", Kind.NAME)
-DRIVER = Field("driver", Kind.NAME)
-CHARIOT = Field("chariot", Kind.NAME)
-FACTIO = Field("factio", Kind.FACTIO)
+PLAYER = Field("player", FieldKind.NAME)
+DRIVER = Field("driver", FieldKind.NAME)
+CHARIOT = Field("chariot", FieldKind.NAME)
+FACTIO = Field("factio", FieldKind.FACTIO)
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Rulebook:
         return [
             line.name
             for line in self.form
-            if line.name in named or (None in named and line.kind is Kind.RATING)
+            if line.name in named or (None in named and line.kind is FieldKind.RATING)
         ]
 
     def setup(self, entry: Entry, *, final: bool) -> dict[str, int]:

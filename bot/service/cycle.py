@@ -8,18 +8,18 @@ from sqlalchemy.exc import OperationalError
 
 from bot import inbox, site
 from bot.config import Settings, SettingsError
-from bot.games.adopt import adopt
-from bot.games.circus import Circus
-from bot.games.letters import tell_editors
-from bot.games.reminders import remind
-from bot.games.status import reader
-from bot.games.steps import advance
+from bot.games.calendar.steps import advance
+from bot.games.context import Context
+from bot.games.entries.reminders import remind
+from bot.games.mail.queue import tell_editors
+from bot.games.settings.apply import apply_settings
+from bot.games.views.status import reader
 from bot.outbox import Outbox
 from bot.reading import LARGEST_MAIL
-from bot.reports.press import Press
+from bot.reports.renderer import Renderer
 from bot.transport.login import ServerError
 from bot.transport.mailbox import Mailbox, Position
-from bot.transport.post import Post
+from bot.transport.smtp import SmtpSender
 
 TELL_OF_OUTAGE_AFTER = timedelta(minutes=30)
 
@@ -29,15 +29,17 @@ log = logging.getLogger("ludi")
 class Service:
     """One thread does all the work, so a restart, a laptop that slept and cron all take the same path."""
 
-    def __init__(self, circus: Circus, mailbox: Mailbox | None = None, post: Post | None = None) -> None:
-        self.circus = circus
-        self.mailbox = mailbox or Mailbox(circus.settings.imap)
-        self.outbox = Outbox(circus, post or Post(circus.settings.smtp))
+    def __init__(
+        self, context: Context, mailbox: Mailbox | None = None, smtp: SmtpSender | None = None
+    ) -> None:
+        self.context = context
+        self.mailbox = mailbox or Mailbox(context.settings.imap)
+        self.outbox = Outbox(context, smtp or SmtpSender(context.settings.smtp))
         self.next_due: datetime | None = None
         self.stopping = False
         self.read_until: datetime | None = None  # when this cycle's complete read began
         self._stuck: set[str] = set()
-        adopt(circus, circus.settings)
+        apply_settings(context, context.settings)
 
     def cycle(self) -> bool:
         """Whether the mailbox was read and everything due was sent."""
@@ -45,7 +47,7 @@ class Service:
         try:
             done = [self._attempt(self._read), self._attempt(self._send)]
             if not self.stopping:
-                self._attempt(lambda: site.keep_up(self.circus))
+                self._attempt(lambda: site.keep_up(self.context))
         except OperationalError as error:
             self.read_until = None
             log.error(
@@ -56,16 +58,16 @@ class Service:
 
     def take_up(self, settings: Settings) -> None:
         """Raises SettingsError, and then goes on as before."""
-        before = self.circus.settings
+        before = self.context.settings
         if settings.storage.database != before.storage.database:
             raise SettingsError("storage.database cannot change while the bot runs. Restart it.")
-        adopt(self.circus, settings)
-        self.circus.press = Press(settings.storage.templates)
+        apply_settings(self.context, settings)
+        self.context.renderer = Renderer(settings.storage.templates)
         if settings.imap != before.imap:
             self.mailbox.close()
             self.mailbox = Mailbox(settings.imap)
         if settings.smtp != before.smtp:
-            self.outbox.post = Post(settings.smtp)
+            self.outbox.smtp = SmtpSender(settings.smtp)
 
     def _attempt(self, work: Callable[[], None]) -> bool:
         try:
@@ -77,7 +79,7 @@ class Service:
         except Exception as error:
             fault = inbox.describe(error)
             log.error("The games cannot go on: %s", fault)
-            with self.circus.turn() as turn:
+            with self.context.turn() as turn:
                 if turn.first_time("fault", fault):
                     tell_editors(turn, "fault", error=fault)
         else:
@@ -86,36 +88,36 @@ class Service:
 
     def _read(self) -> None:
         """Mails and slots are applied in one order of time."""
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             began = turn.now
             since = turn.slot("invitations").due
             positions = {folder: Position(*reached) for folder, reached in reader(turn).positions.items()}
-        self.next_due = advance(self.circus, None)
+        self.next_due = advance(self.context, None)
         try:
             for mail in self.mailbox.new_mail(positions, since, LARGEST_MAIL):
                 if self.stopping:
                     return
                 if self.next_due and self.next_due <= min(mail.arrived, began):
-                    self.next_due = advance(self.circus, min(mail.arrived, began))
-                if self.next_due and self.next_due <= min(mail.arrived, self.circus.clock()):
+                    self.next_due = advance(self.context, min(mail.arrived, began))
+                if self.next_due and self.next_due <= min(mail.arrived, self.context.clock()):
                     # The slot fell due during this read, and this mail belongs after it.
                     self._read()
                     return
-                inbox.receive(self.circus, mail)
+                inbox.receive(self.context, mail)
         except ServerError as error:
             self._note_outage(error)
             raise
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             row = reader(turn)
             row.positions = {folder: list(position) for folder, position in positions.items()}
             row.read, row.failing_since, row.error = began, None, None
-        self.next_due = advance(self.circus, began)
+        self.next_due = advance(self.context, began)
         self.read_until = began
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             remind(turn)
 
     def _note_outage(self, error: ServerError) -> None:
-        with self.circus.turn() as turn:
+        with self.context.turn() as turn:
             row = reader(turn)
             row.failing_since, row.error = row.failing_since or turn.now, str(error)
             if turn.now - row.failing_since >= TELL_OF_OUTAGE_AFTER and turn.first_time(
@@ -126,4 +128,4 @@ class Service:
     def _send(self) -> None:
         # Sending opens windows, and a window that opens late moves the calendar, which is news again.
         while self.outbox.send(self._stuck, lambda: self.stopping):
-            self.next_due = advance(self.circus, self.read_until)
+            self.next_due = advance(self.context, self.read_until)

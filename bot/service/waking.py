@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
 
 from bot import config
-from bot.games.circus import RefusalError
-from bot.games.letters import tell_editors
+from bot.games.context import RefusalError
+from bot.games.mail.queue import tell_editors
 from bot.service.cycle import Service
 from bot.transport.watcher import Watcher
 
@@ -28,7 +28,7 @@ class Waker:
         self._service, self._file = service, settings_file
         # Unlike an Event, this queue may be rung from a signal handler.
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self._watcher = Watcher(service.circus.settings.imap, self.ring)
+        self._watcher = Watcher(service.context.settings.imap, self.ring)
         self._taken_up: object = None
         self._complaint = ""
 
@@ -37,13 +37,13 @@ class Waker:
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         scheduler.start()
         self._watcher.start()
-        log.info("Serving the games %s. Ctrl-C stops the bot.", service.circus.settings.games.id)
+        log.info("Serving the games %s. Ctrl-C stops the bot.", service.context.settings.games.id)
         failures = 0
         try:
             while not service.stopping:
                 seen = self._follow_settings()
                 failures = 0 if service.cycle() else failures + 1
-                now = service.circus.clock()
+                now = service.context.clock()
                 alarms = {"poll": now + timedelta(seconds=self._pause(failures))}
                 # An overdue slot that waits for the mailbox must not keep the bot awake.
                 if service.next_due and (service.next_due > now or service.read_until):
@@ -64,14 +64,14 @@ class Waker:
         self.ring()
 
     def _pause(self, failures: int) -> float:
-        poll = self._service.circus.settings.mail.poll_seconds
+        poll = self._service.context.settings.mail.poll_seconds
         back_off = min(1 << min(failures, 10), LONGEST_RETRY_SECONDS) if failures else poll
         # Trouble with sending is no reason to read less often.
         return min(back_off, poll) if self._service.read_until else back_off
 
     def _sleep(self, settings_seen: object) -> None:
         """The scheduler's own wait notices neither a suspended machine nor a clock that is set."""
-        journal = Path(f"{self._service.circus.settings.storage.database}-wal")
+        journal = Path(f"{self._service.context.settings.storage.database}-wal")
         offset, files = time.time() - time.monotonic(), (settings_seen, _version(journal))
         while abs(time.time() - time.monotonic() - offset) < 2 and files == (
             _version(self._file),
@@ -88,7 +88,7 @@ class Waker:
         version, service = _version(self._file), self._service
         if version == self._taken_up:
             return version
-        imap = service.circus.settings.imap
+        imap = service.context.settings.imap
         with suppress(OperationalError):
             try:
                 service.take_up(config.load(self._file))
@@ -96,9 +96,9 @@ class Waker:
                 self._complain(str(error), version)
             else:
                 self._taken_up, self._complaint = version, ""
-        if service.circus.settings.imap != imap:
+        if service.context.settings.imap != imap:
             self._watcher.stop()
-            self._watcher = Watcher(service.circus.settings.imap, self.ring)
+            self._watcher = Watcher(service.context.settings.imap, self.ring)
             self._watcher.start()
         return version
 
@@ -108,7 +108,7 @@ class Waker:
         time.sleep(0.5)  # the file may be caught in the middle of being saved
         if _version(self._file) == version:
             log.error("The last good settings stay in force. %s", complaint)
-            with self._service.circus.turn() as turn:
+            with self._service.context.turn() as turn:
                 tell_editors(turn, "settings", error=complaint)
             self._complaint = complaint
 

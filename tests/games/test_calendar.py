@@ -122,7 +122,7 @@ def test_a_start_that_is_postponed_into_the_skipped_hour_stays_before_its_result
     night = {"start": rome("2003-03-29 02:50"), "results": rome("2003-03-29 03:10")}
     stage = new_stage(players=2, games={"rounds": [night]})
     ludi("postpone", 1, on=stage)
-    with stage.circus.turn() as turn:
+    with stage.context.turn() as turn:
         assert turn.slot("results", 1).due - turn.slot("start", 1).due == timedelta(minutes=20)
 
 

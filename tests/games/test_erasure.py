@@ -1,4 +1,4 @@
-from bot.transport.post import RefusedError
+from bot.transport.smtp import RefusedError
 from tests.stage import LIST, QUARTER, RESULTS, address, form, name
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.games.players import Row, import_rows
-from bot.games.standings import general_list
-from bot.registry.models import Start
+from bot.games.players.roster import Row, import_rows
+from bot.games.players.standings import general_list
+from bot.registry.models import Placing
 from bot.rules.dice import SeededDice, seed_hash
 from tests.stage import (
     COLOURS,
@@ -96,21 +96,21 @@ def test_points_are_added_to_the_opening_balance_and_survive_another_import(ente
     )
     assert 15 <= earned <= 18
     assert entered.listed(n)["points"] == 200 - 2 * n + earned
-    with entered.circus.turn() as turn:
+    with entered.context.turn() as turn:
         import_rows(turn, [Row(1, name(n), address(n), 5)], 2002)
     assert entered.listed(n)["points"] == 5 + earned
 
 
 def test_ties_on_the_general_list_go_to_more_first_places_then_to_the_lower_number(new_stage):
-    with new_stage(players=0).circus.turn() as turn:
+    with new_stage(players=0).context.turn() as turn:
         import_rows(
             turn, [Row(n, name(n), address(n), points) for n, points in enumerate([4, 0, 2, 4])], 2002
         )
         turn.session.add(
-            Start(games_id=turn.games.id, round="semi", player_id=2, factio="red", place=2, points=4)
+            Placing(games_id=turn.games.id, round="semi", player_id=2, factio="red", place=2, points=4)
         )
         turn.session.add(
-            Start(games_id=turn.games.id, round="quarter", player_id=3, factio="red", place=1, points=2)
+            Placing(games_id=turn.games.id, round="quarter", player_id=3, factio="red", place=1, points=2)
         )
         assert [each.player.name for each in general_list(turn)] == [name(n) for n in (2, 0, 1, 3)]
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.config import SettingsError
-from bot.games.standings import factiones
+from bot.games.players.standings import factiones
 from tests.stage import INVITATIONS, LIST, form, name
 
 SIXES = {"speed": 6, "acceleration": 6, "turning": 6, "force": 6, "armour": 6, "final_tactics": None}
@@ -29,7 +29,7 @@ def test_new_dates_without_a_new_id_are_refused(played):
 
 
 def test_a_ban_covers_exactly_the_next_games_and_clears_three_fines(played):
-    with played.circus.turn() as turn:
+    with played.context.turn() as turn:
         turn.seats("out")[0].player.fines = 4
     played.begin("second")
     assert name(0) not in played.status["invited"]
@@ -135,8 +135,8 @@ def test_same_as_last_time_means_the_latest_games_and_past_form_counts_their_rac
     assert played.entry(0)["driver"] == "Pontius"
     played.enter(range(1, 4))
     played.finish()
-    with played.circus.turn() as turn:
-        known = turn.games.rounds[-1].form.values()
+    with played.context.turn() as turn:
+        known = turn.games.rounds[-1].past_form.values()
     assert [sum(each[key] for each in known) for key in ("starts", "wins")] == [8, 2]
     assert sorted(each["seed"] for each in known) == [1, 2, 3, 4]
     assert "games/third/" in (played.folder / "site/index.html").read_text()
@@ -147,7 +147,7 @@ def test_the_factiones_are_counted_by_games_and_by_year_with_the_best_first(play
     played.enter(range(4))
     played.finish()
     (final,) = played.records[0]["races"]
-    with played.circus.turn() as turn:
+    with played.context.turn() as turn:
         games, year = factiones(turn), factiones(turn, 2002)
     assert games[0] == {
         "factio": final["lanes"][final["results"][0]["lane"] - 1]["factio"],

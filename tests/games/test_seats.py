@@ -156,7 +156,7 @@ def test_only_those_who_were_not_invited_at_first_race_as_substitutes(new_stage)
     stage.run_to(DEADLINE + HOUR)
     stage.enter([0])
     stage.run_to(QUARTER)
-    with stage.circus.turn() as turn:
+    with stage.context.turn() as turn:
         known = turn.games.rounds[0].form
     assert len(known) == 16
     assert [number for number, each in known.items() if each["substitute"]] == ["17", "30"]

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from bot.transport.post import RefusedError
+from bot.transport.smtp import RefusedError
 from tests.stage import DEADLINE, EDITOR, INVITATIONS, QUARTER, RESULTS, SECOND, SEMI, address, form, name
 
 DAY = timedelta(days=1)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.games.players import Row, import_rows
+from bot.games.players.roster import Row, import_rows
 from tests.stage import BOT, DEADLINE, INVITATIONS, LIST, QUARTER, RESULTS, SECOND, address, form, name
 
 FORGER = "forger@example.net"
@@ -198,7 +198,7 @@ def test_a_question_that_was_sent_to_the_list_cannot_be_answered_by_its_readers(
 
 
 def test_a_new_listed_address_ends_the_old_key(entered):
-    with entered.circus.turn() as turn:
+    with entered.context.turn() as turn:
         import_rows(turn, [Row(1, name(0), "new@example.org", None)], 2002)
     entered.write("new@example.org", "I withdraw", entered.to(0)[0])
     assert name(0) in entered.seated

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.games import orders, rounds
+from bot.games import orders
+from bot.games.rounds import racing
 from tests.stage import EDITOR, QUARTER, RESULTS, address
 
 pytestmark = pytest.mark.faults
@@ -53,7 +54,7 @@ def test_a_mail_tried_again_after_its_round_began_has_lapsed(ludi, broken, monke
 
 def test_a_step_that_fails_keeps_nothing_tells_the_editors_once_and_is_tried_again(entered, monkeypatch):
     entered.run_to(QUARTER)
-    monkeypatch.setattr(rounds, "_book_results", None)
+    monkeypatch.setattr(racing, "_book_results", None)
     assert [mail.to for mail in entered.run(QUARTER + RESULTS) + entered.run()] == [EDITOR]
     assert (entered.ok, entered.records) == (False, [])
     monkeypatch.undo()

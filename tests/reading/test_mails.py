@@ -4,7 +4,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from bot.reading import LARGEST_MAIL, Code, Envelope, Kind, Machine, limits, read_envelope, read_mail
+from bot.reading import LARGEST_MAIL, Code, Envelope, Machine, MailKind, limits, read_envelope, read_mail
 from bot.rules.nova_roma import RULEBOOK
 
 HTML = "Content-Type: text/html"
@@ -71,17 +71,17 @@ def test_our_subject_survives_prefixes_and_slips(subject, ours):
 @pytest.mark.parametrize(
     ("subject", "body", "kind"),
     [
-        ("Re: Maximi Ludi Circensis: your invitation [L-7Q] status", "Sent from my iPhone", Kind.STATUS),
-        ("Re: Maximi Ludi Circensis: your invitation [L-7Q]", "", Kind.UNKNOWN),
-        ("Re: Maximi Ludi Circensis status", "thanks", Kind.UNKNOWN),
-        ("Re: withdraw", "thanks", Kind.UNKNOWN),
-        ("Fwd: withdraw", "", Kind.UNKNOWN),
-        ("Maximi Ludi Circensis - I withdraw", "Thanks", Kind.WITHDRAW),
-        ("Maximi Ludi Circensis - withdrawal", "Is that allowed?", Kind.UNKNOWN),
-        ("Sabotage: red", "", Kind.DIRTY),
-        ("help", "Tactics: 2", Kind.ENTRY),
-        ("help", "What now?", Kind.HELP),
-        ("Chariot Racing", "", Kind.UNKNOWN),
+        ("Re: Maximi Ludi Circensis: your invitation [L-7Q] status", "Sent from my iPhone", MailKind.STATUS),
+        ("Re: Maximi Ludi Circensis: your invitation [L-7Q]", "", MailKind.UNKNOWN),
+        ("Re: Maximi Ludi Circensis status", "thanks", MailKind.UNKNOWN),
+        ("Re: withdraw", "thanks", MailKind.UNKNOWN),
+        ("Fwd: withdraw", "", MailKind.UNKNOWN),
+        ("Maximi Ludi Circensis - I withdraw", "Thanks", MailKind.WITHDRAW),
+        ("Maximi Ludi Circensis - withdrawal", "Is that allowed?", MailKind.UNKNOWN),
+        ("Sabotage: red", "", MailKind.DIRTY),
+        ("help", "Tactics: 2", MailKind.ENTRY),
+        ("help", "What now?", MailKind.HELP),
+        ("Chariot Racing", "", MailKind.UNKNOWN),
     ],
 )
 def test_an_order_in_the_subject_counts_unless_it_is_stale_or_a_topic(subject, body, kind):
@@ -111,7 +111,9 @@ def test_the_senders_own_name_may_sign_a_yes():
 def test_machines_are_known_by_their_headers(header, machine):
     reading = read("yes", *header)
     assert reading.envelope.machine is machine
-    assert (reading.kind, reading.answer) == ((Kind.AUTOMATIC, None) if machine else (Kind.UNKNOWN, True))
+    assert (reading.kind, reading.answer) == (
+        (MailKind.AUTOMATIC, None) if machine else (MailKind.UNKNOWN, True)
+    )
 
 
 def test_a_post_on_the_list_keeps_its_order_and_text():

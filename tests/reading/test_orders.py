@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.reading import Kind, Reading, read_text
+from bot.reading import MailKind, Reading, read_text
 from bot.rules.nova_roma import RULEBOOK
 
 RULES = tomllib.loads(Path(__file__).with_name("orders.toml").read_text("utf-8"))
@@ -18,7 +18,7 @@ def summary(reading: Reading) -> str:
         order.cancel_dirty and f"cancel {order.cancel_round or ''}",
         order.withdraw and "withdraw",
         order.same_as_last_time and "same",
-        reading.kind in (Kind.STATUS, Kind.HELP) and reading.kind,
+        reading.kind in (MailKind.STATUS, MailKind.HELP) and reading.kind,
         {True: "yes", False: "no", None: ""}[reading.answer],
         *(f"?{problem.code} {problem.field or ''}" for problem in reading.problems),
     ]
@@ -34,16 +34,16 @@ def test_rule(rule):
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
-        ("Tactics: 9", Kind.ENTRY),
-        ("Tactics: 2\nSabotage: red", Kind.ENTRY),
-        ("same as last time", Kind.ENTRY),
-        ("Name: Titus Macer", Kind.ENTRY),
-        ("Name: Titus Macer\nSabotage: red", Kind.DIRTY),
-        ("cancel my sabotage", Kind.DIRTY),
-        ("sabotage", Kind.DIRTY),
-        ("Name: Titus Macer\nI withdraw", Kind.WITHDRAW),
-        ("If it rains, I withdraw", Kind.UNKNOWN),
-        ("yes", Kind.UNKNOWN),
+        ("Tactics: 9", MailKind.ENTRY),
+        ("Tactics: 2\nSabotage: red", MailKind.ENTRY),
+        ("same as last time", MailKind.ENTRY),
+        ("Name: Titus Macer", MailKind.ENTRY),
+        ("Name: Titus Macer\nSabotage: red", MailKind.DIRTY),
+        ("cancel my sabotage", MailKind.DIRTY),
+        ("sabotage", MailKind.DIRTY),
+        ("Name: Titus Macer\nI withdraw", MailKind.WITHDRAW),
+        ("If it rains, I withdraw", MailKind.UNKNOWN),
+        ("yes", MailKind.UNKNOWN),
     ],
 )
 def test_kind_follows_from_the_weightiest_order(text, kind):

@@ -2,7 +2,7 @@ import html
 
 import pytest
 
-from bot.reading import Code, Kind, read_mail, read_text
+from bot.reading import Code, MailKind, read_mail, read_text
 from bot.rules.nova_roma import RULEBOOK
 
 FORM = """=== Your entry: type after each colon ===
@@ -95,7 +95,7 @@ def reply(client, old, who=BOT, above="", below=""):
 @clients
 def test_thanks_above_a_confirmation_changes_nothing(client):
     reading = reply(client, bots(CONFIRMED), above="Thanks!")
-    assert (reading.kind, reading.problems, reading.text) == (Kind.UNKNOWN, (), "Thanks!")
+    assert (reading.kind, reading.problems, reading.text) == (MailKind.UNKNOWN, (), "Thanks!")
     assert "Pontius" in reading.whole_text
 
 
@@ -126,7 +126,7 @@ def test_a_yes_above_a_blank_form_is_a_yes(client):
 @pytest.mark.parametrize("own", [FILLED, bots(FILLED), PLAIN["gmail"](bots(FILLED), BOT)], ids=range(3))
 def test_the_form_in_the_writers_own_earlier_mail_is_old(client, own):
     reading = reply(client, own, WRITER, above="Did this arrive?")
-    assert (reading.kind, reading.problems) == (Kind.UNKNOWN, ())
+    assert (reading.kind, reading.problems) == (MailKind.UNKNOWN, ())
 
 
 @clients

@@ -6,14 +6,14 @@ import pytest
 from bot.reading import Code, read_text, reader
 from bot.reading.words import Words
 from bot.rules.nova_roma import RULEBOOK
-from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Field, Kind
+from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Field, FieldKind
 
 RATED = replace(
     RULEBOOK,
     name="rated",
     form=(
-        *(PLAYER, DRIVER, CHARIOT, FACTIO, Field("tactics", Kind.TACTICS, 8)),
-        *(Field(name, Kind.RATING, 10) for name in ("speed", "turning", "armour")),
+        *(PLAYER, DRIVER, CHARIOT, FACTIO, Field("tactics", FieldKind.TACTICS, 8)),
+        *(Field(name, FieldKind.RATING, 10) for name in ("speed", "turning", "armour")),
     ),
     factiones=("green", "purple", "gold"),
 )

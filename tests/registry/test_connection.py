@@ -59,9 +59,9 @@ def test_a_copy_is_made_before_a_migration_and_one_that_fails_changes_nothing(tm
     monkeypatch.setattr(
         connection, "MIGRATIONS", shutil.copytree(connection.MIGRATIONS, tmp_path / "migrations")
     )
-    (tmp_path / "migrations/versions/0002_next.py").write_text(
-        "from alembic import op\nrevision, down_revision = '0002', '0001'\n"
-        f"def upgrade():\n    op.execute('DROP TABLE once')\n"
+    (tmp_path / "migrations/versions/9998_next.py").write_text(
+        "from alembic import op\nrevision, down_revision = '9998', '0002'\n"
+        f"def upgrade():\n    op.execute('DROP TABLE bounce')\n"
         f"    op.execute('SELECT {'nothing' if fails else 1}')\n"
     )
     if fails:
@@ -69,8 +69,8 @@ def test_a_copy_is_made_before_a_migration_and_one_that_fails_changes_nothing(tm
             open_registry(tmp_path / "r")
     else:
         open_registry(tmp_path / "r").dispose()
-    assert query(tmp_path / "r.before-0002", "SELECT * FROM once") == []
-    assert bool(query(tmp_path / "r", "SELECT name FROM sqlite_master WHERE name = 'once'")) is fails
+    assert query(tmp_path / "r.before-9998", "SELECT * FROM bounce") == []
+    assert bool(query(tmp_path / "r", "SELECT name FROM sqlite_master WHERE name = 'bounce'")) is fails
 
 
 def test_a_locked_registry_loses_nothing(stage, monkeypatch):
@@ -87,8 +87,8 @@ def test_a_full_disk_loses_nothing_and_confirms_nothing(entered):
     def fill(database, _):
         database.execute("PRAGMA max_page_count = 1")
 
-    entered.circus.engine.dispose()
-    event.listen(entered.circus.engine, "connect", fill)
+    entered.context.engine.dispose()
+    event.listen(entered.context.engine, "connect", fill)
     entered.mail(0, "Driver: Pontius", entered.to(0)[0])
     assert (entered.run(QUARTER + RESULTS), entered.ok) == ([], False)
     entered.restart()

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import pytest
 
-from bot.reports.press import Press
-from bot.rules.shelf import RULEBOOKS
+from bot.reports.renderer import Renderer
+from bot.rules.rulebooks import RULEBOOKS
 from tests.paper import play_games
 from tests.stage import QUARTER, name
 
@@ -46,7 +46,7 @@ def told(seed, rulebook="nova-roma", field=None, form=lambda number: {}, **terms
         {"record": record, "form": forms, "held": QUARTER + timedelta(days=seed, hours=seed)}
         for record, _ in played
     ]
-    return Press().stories({"id": f"games-{seed}", "book": book, "year": 2002}, history)
+    return Renderer().stories({"id": f"games-{seed}", "book": book, "year": 2002}, history)
 
 
 def sentences(paragraphs):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rules.replay import RecordError, differences
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebooks import RULEBOOKS
 from tests.paper import play_games
 from tests.stage import COLOURS
 

@@ -5,7 +5,7 @@ import pytest
 from bot.config import Server
 from bot.transport.login import ServerError, secret
 from bot.transport.mailbox import Mailbox
-from bot.transport.post import Post
+from bot.transport.smtp import SmtpSender
 from tests.servers import HOST, PASSWORD, Authority, Dovecot, Smtp, free_port
 
 PRINTS_IT = [sys.executable, "-c", f"print({PASSWORD!r}); print('a comment')"]
@@ -19,7 +19,7 @@ def log_in(request, dovecot):
     def attempt(security, **changes):
         settings = dovecot.settings("ludi") | {"security": security}
         if request.param == "smtp":
-            return Post(Server(**servers[security].settings | changes)).try_out(
+            return SmtpSender(Server(**servers[security].settings | changes)).try_out(
                 "a@example.org", "b@example.org"
             )
         port = dovecot.tls_port if security == "tls" else dovecot.port
@@ -60,11 +60,11 @@ def test_starttls_never_falls_back_to_clear_text(dovecot):
         with pytest.raises(ServerError, match="does not offer STARTTLS"):
             Mailbox(Server(host=HOST, port=imap.port, security="starttls", username="ludi")).folders()
         with pytest.raises(ServerError, match="does not offer STARTTLS"):
-            Post(Server(host=HOST, port=smtp.port, security="starttls")).send(
+            SmtpSender(Server(host=HOST, port=smtp.port, security="starttls")).send(
                 "a@example.org", "b@example.org", b""
             )
         with pytest.raises(ServerError, match="does not speak TLS"):
-            Post(Server(host=HOST, port=smtp.port)).send("a@example.org", "b@example.org", b"")
+            SmtpSender(Server(host=HOST, port=smtp.port)).send("a@example.org", "b@example.org", b"")
     finally:
         imap.stop()
         smtp.stop()

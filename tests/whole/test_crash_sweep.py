@@ -48,9 +48,9 @@ class CrashingStage(RealStage):
 
     def restart(self):
         super().restart()
-        event.listen(self.circus.engine, "commit", lambda _: self.effect("commit"))
-        post, send = self.service.outbox.post, self.service.outbox.post.send
-        post.send = lambda *mail: (self.effect("before smtp"), send(*mail), self.effect("after smtp"))
+        event.listen(self.context.engine, "commit", lambda _: self.effect("commit"))
+        smtp, send = self.service.outbox.smtp, self.service.outbox.smtp.send
+        smtp.send = lambda *mail: (self.effect("before smtp"), send(*mail), self.effect("after smtp"))
 
     def run(self, at=None):
         with pytest.MonkeyPatch.context() as patch:
@@ -127,15 +127,15 @@ def test_a_crash_at_any_side_effect_leaves_no_trace(sweep, share):
 
 def test_the_sweep_notices_a_mail_that_is_recorded_before_it_is_sent(sweep, monkeypatch):
     def record_first(self, number):
-        send = self.post.send
+        send = self.smtp.send
 
         def too_early(*mail):
-            self._taken[number] = self.circus.clock()
+            self._taken[number] = self.context.clock()
             self._record_taken()
             send(*mail)
 
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(self.post, "send", too_early)
+            patch.setattr(self.smtp, "send", too_early)
             return hand_over(self, number)
 
     hand_over = Outbox._hand_over

@@ -4,7 +4,7 @@ from collections import Counter
 
 from bot.rules.dice import SeededDice
 from bot.rules.replay import differences
-from bot.rules.shelf import RULEBOOKS
+from bot.rules.rulebooks import RULEBOOKS
 from tests.paper import any_entry
 from tests.stage import form, name
 

@@ -1,0 +1,78 @@
+"""Commands that look after a running bot."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import FAILURE, Json, app, fail, open_context, print_json, print_table, said
+
+
+@app.command()
+def check(call: typer.Context, as_json: Json = False) -> None:
+    """Try the settings against the real servers, without writing to anyone."""
+    from bot.cli.checks import examine
+
+    with open_context(call) as context:
+        findings, calendar = examine(context)
+    sound = all(finding.level != "wrong" for finding in findings)
+    if as_json:
+        print_json(
+            {"ok": sound, "findings": [finding._asdict() for finding in findings], "calendar": calendar}
+        )
+    else:
+        print_table(findings)
+        typer.echo(f"\nThe calendar, in {context.settings.games.timezone}:")
+        print_table(
+            (each["round"] or "", each["step"], said(each["due"]), "done" * each["done"]) for each in calendar
+        )
+        typer.echo(
+            "\nAll is well: `ludi run` serves the games."
+            if sound
+            else "\nMend what is wrong, and check again."
+        )
+    if not sound:
+        raise typer.Exit(FAILURE)
+
+
+@app.command()
+def backup(
+    call: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(help="[default: beside the registry, named by the time]")
+    ] = None,
+) -> None:
+    """Copy the registry, even while the bot runs. The copy holds secrets too."""
+    from bot.registry.connection import back_up
+
+    with open_context(call) as context:
+        database = context.settings.storage.database
+        name = f"{database.name}.{context.clock():%Y%m%d-%H%M%S}"
+        copy = file / name if file and file.is_dir() else file or database.with_name(name)
+        if copy.exists():
+            fail(f"{copy} exists already. Name a new file.")
+        back_up(database, copy)
+    typer.echo(f"Copied the registry to {copy}.")
+
+
+@app.command()
+def retry(
+    call: typer.Context,
+    number: Annotated[int, typer.Argument(min=1, max=2**62, help="The mail's number in the log.")],
+) -> None:
+    """Handle again a mail that was set aside."""
+    from sqlalchemy.exc import DatabaseError
+
+    from bot import inbox
+    from bot.games.context import RefusalError
+    from bot.games.settings.apply import apply_settings
+
+    with open_context(call) as context:
+        apply_settings(context, context.settings)
+        try:
+            inbox.try_again(context, number)
+        except (RefusalError, DatabaseError):
+            raise
+        except Exception as error:
+            fail(f"Mail {number} still fails, and stays set aside: {inbox.describe(error)}.")
+    typer.echo(f"Mail {number} is handled. The bot sends whatever follows from it.")

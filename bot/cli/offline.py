@@ -1,0 +1,136 @@
+"""Commands that need no settings."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bot.cli.app import WRONG_CALL, Json, app, fail, print_json, print_table
+from bot.rules import nova_roma
+from bot.rules.bracket import RACE_SIZE
+from bot.rules.dice import DiceError, SeededDice, TypedDice
+from bot.rules.rulebook import Rulebook, Starter
+from bot.rules.rulebooks import DEFAULT, RULEBOOKS
+
+Tactics = Annotated[list[int], typer.Argument(min=1, max=6, help="Each chariot's tactics, in lane order.")]
+RulebookName = Annotated[
+    str, typer.Option("--rulebook", metavar="NAME", help=f"One of {', '.join(RULEBOOKS)}.")
+]
+
+
+def rulebook_named(name: str) -> Rulebook:
+    if name.lower() not in RULEBOOKS:
+        fail(f'There is no rulebook "{name}". Choose one of {", ".join(RULEBOOKS)}.', WRONG_CALL)
+    return RULEBOOKS[name.lower()]
+
+
+def _one_race(tactics: list[int]) -> list[int]:
+    if len(tactics) > RACE_SIZE:
+        fail(f"A race has at most {RACE_SIZE} chariots, but {len(tactics)} tactics were given.", WRONG_CALL)
+    return tactics
+
+
+@app.command()
+def odds(tactics: Tactics, as_json: Json = False) -> None:
+    """The exact chances in one Nova Roma race."""
+    from bot.rules.odds import odds
+
+    chances = odds(_one_race(tactics))
+    if as_json:
+        return print_json([asdict(each) for each in chances])
+    rows = [
+        (lane, each.tactics, f"{each.accident:.0%}", f"{each.win:.2%}", f"{each.top_two:.2%}")
+        for lane, each in enumerate(chances, 1)
+    ]
+    return print_table([("lane", "tactics", "accident", "win", "first two"), *rows])
+
+
+@app.command()
+def race(
+    tactics: Tactics,
+    dice: Annotated[
+        str | None,
+        typer.Option(
+            help="A d100 for each starter, a d10 for each still running, then d100s for the finish."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """One Nova Roma race, from typed rolls or else from fresh ones."""
+    import secrets
+
+    starters = [Starter(lane, {"tactics": own}) for lane, own in enumerate(_one_race(tactics), 1)]
+    if dice is not None and not re.fullmatch(r"[,;\s]*([0-9]{1,9}([,;\s]+|$))*", dice):
+        fail("--dice takes whole numbers with commas between them, such as 50,50,6,5,25.", WRONG_CALL)
+    typed = TypedDice(map(int, re.findall(r"\d+", dice or "")))
+    try:
+        run = nova_roma.race(starters, SeededDice(secrets.token_bytes(32), "race") if dice is None else typed)
+    except DiceError as error:
+        fail(f"--dice: {error}.", WRONG_CALL)
+    if typed.left:
+        typer.echo(f"Not needed: {', '.join(map(str, typed.left))}.", err=True)
+    chances = {event.lane: event for event in run.events if isinstance(event, nova_roma.Chance)}
+    lanes = [starter.lane for starter in starters]
+    if as_json:
+        return print_json(
+            {
+                "chances": [chances[lane].chance if lane in chances else None for lane in lanes],
+                "accidents": [lane for lane in lanes if lane not in chances],
+                "order": run.order,
+            }
+        )
+    rows: list[tuple[object, ...]] = [("lane", "tactics", "accident roll", "VR", "CW", "range", "place")]
+    for own, roll in zip(tactics, run.events, strict=False):
+        row = (roll.lane, own, f"{roll.roll} against {roll.percent}")
+        if c := chances.get(roll.lane):
+            rows.append(
+                (*row, c.value, c.chance, f"{c.low}-{c.low + c.chance - 1}", run.order.index(c.lane) + 1)
+            )
+        else:
+            rows.append((*row, "", "", "", "accident"))
+    return print_table(rows)
+
+
+@app.command()
+def parse(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A mail, saved as .eml.")],
+    rulebook: RulebookName = DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """What the bot makes of a mail."""
+    from bot.reading import LARGEST_MAIL, MailKind, read_mail
+    from bot.reports.renderer import Renderer
+
+    book = rulebook_named(rulebook)
+    with file.open("rb") as stream:
+        reading = read_mail(stream.read(LARGEST_MAIL + 1), book)
+    order = reading.order
+    fields: dict[str, Any] = dict(order.fields)
+    dirty = {key: value for key, value in asdict(order.dirty).items() if value} if order.dirty else {}
+    if order.cancel_dirty and not dirty:
+        dirty = {"cancel": True} | ({"round": order.cancel_round} if order.cancel_round else {})
+    told: dict[str, Any] = {
+        "kind": reading.kind,
+        "fields": {MailKind.ENTRY: fields, MailKind.DIRTY: dirty}.get(reading.kind, {}),
+    }
+    if reading.kind is MailKind.ENTRY:
+        told |= {
+            key: value
+            for key, value in (("dirty", dirty), ("same_as_last_time", order.same_as_last_time))
+            if value
+        }
+    problems = () if reading.kind is MailKind.AUTOMATIC else (*reading.problems, *book.check(order.fields))
+    told["problems"] = [Renderer().problem(book, problem) for problem in problems]
+    told["text"] = reading.text
+    if as_json:
+        return print_json(told)
+    rows = [
+        ("kind", told["kind"]),
+        *told["fields"].items(),
+        *((f"dirty {k}", v) for k, v in told.get("dirty", {}).items()),
+    ]
+    if told.get("same_as_last_time"):
+        rows.append(("the rest", "as last time"))
+    return print_table([*rows, *(("to mend", problem) for problem in told["problems"])])

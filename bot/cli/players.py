@@ -1,0 +1,139 @@
+"""Commands for the general list."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import TERMINAL, WRONG_CALL, Json, Who, acting, app, fail, looking, print_json, print_table
+
+players = typer.Typer(help="The general list of players.", no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(players, name="players")
+
+Year = Annotated[int | None, typer.Option(min=1901, max=2699, help="[default: the year of the games]")]
+
+
+@players.command("import")
+def import_(
+    call: typer.Context,
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="CSV or xlsx: name, email, points.")
+    ],
+    year: Year = None,
+    as_json: Json = False,
+) -> None:
+    """Add and update players from a spreadsheet. One bad row refuses the whole file."""
+    from bot.cli.spreadsheet import read_players
+    from bot.games.context import RefusalError
+    from bot.games.editor.commands import import_players
+
+    with acting(call) as turn:
+        try:
+            rows = read_players(file)
+            changes = import_players(turn, TERMINAL, rows, year or turn.games.year)
+        except RefusalError as error:
+            fail(f"{file.name}: {error}\nNothing was imported.")
+    if as_json:
+        return print_json(changes)
+    for each in changes:
+        edits = "; ".join(f"{key} {old} -> {new}" for key, (old, new) in each["changed"].items())
+        typer.echo(f"added    {each['name']}" if each["added"] else f"changed  {each['name']}: {edits}")
+    added = sum(each["added"] for each in changes)
+    return typer.echo(f"{added} added, {len(changes) - added} changed, {len(rows) - len(changes)} unchanged.")
+
+
+@players.command("list")
+def list_(call: typer.Context, year: Year = None, as_json: Json = False) -> None:
+    """Show the general list, best first."""
+    from bot.games.players.standings import general_list
+
+    with looking(call) as turn:
+        rows = [
+            {
+                "name": each.player.name,
+                "email": each.player.email,
+                "points": each.points,
+                "fines": each.player.fines,
+                "banned": each.banned,
+                "first_places": each.firsts,
+            }
+            for each in general_list(turn, year)
+        ]
+    if as_json:
+        return print_json(rows)
+    if not rows:
+        return typer.echo("The general list is empty. Load it with `ludi players import FILE`.")
+    lines = [
+        (n, row["name"], row["email"] or "", row["points"], row["fines"], "banned" if row["banned"] else "")
+        for n, row in enumerate(rows, 1)
+    ]
+    return print_table([("", "name", "email", "points", "fines", ""), *lines])
+
+
+@players.command()
+def export(
+    call: typer.Context,
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Ending in .csv or .xlsx.")],
+    year: Year = None,
+) -> None:
+    """Write the general list to a file that imports again."""
+    from bot.cli.spreadsheet import write_players
+    from bot.games.players.standings import general_list
+
+    if file.suffix.lower() not in (".csv", ".xlsx"):
+        fail("Give a file that ends in .csv or .xlsx.", WRONG_CALL)
+    with looking(call) as turn:
+        listed = general_list(turn, year)
+        rows = [
+            (each.player.name, each.player.email, each.points, each.earned)
+            for each in listed
+            if each.player.email
+        ]
+        write_players(file, rows)
+    typer.echo(f"Wrote {len(rows)} players to {file}.")
+
+
+@players.command()
+def add(
+    call: typer.Context,
+    name: str,
+    email: str,
+    points: Annotated[int, typer.Option(min=-(10**9), max=10**9)] = 0,
+) -> None:
+    """Add one player to the general list."""
+    from bot.games.editor import commands
+
+    with acting(call) as turn:
+        commands.add_player(turn, TERMINAL, " ".join(name.split()), _address(email), points)
+    typer.echo("Added.")
+
+
+@players.command()
+def address(call: typer.Context, player: Who, email: str) -> None:
+    """Change a player's address. Both the old and the new one are told."""
+    from bot.games.editor import commands
+
+    with acting(call) as turn:
+        commands.change_address(turn, TERMINAL, commands.find(turn, player), _address(email))
+    typer.echo("Changed. The player is told.")
+
+
+@players.command()
+def forget(call: typer.Context, player: Who) -> None:
+    """Erase a player's addresses and the mail to them. Past results stay."""
+    from bot.games.editor import commands
+    from bot.registry.connection import purge
+
+    with acting(call) as turn:
+        commands.forget(turn, TERMINAL, commands.find(turn, player))
+    purge(turn.settings.storage.database)
+    typer.echo("Forgotten. The bot's mailbox, your spreadsheet and older backups are yours to clean.")
+
+
+def _address(text: str) -> str:
+    from bot.config import checked_address
+
+    try:
+        return checked_address(text)
+    except ValueError as error:
+        fail(error, WRONG_CALL)

@@ -1,0 +1,1 @@
+"""When each step of the games falls due."""

@@ -1,0 +1,121 @@
+"""The Circus is everything that the use cases need; a Turn is one transaction in it."""
+
+import secrets
+from base64 import b32encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.config import Settings
+from bot.registry.connection import open_registry
+from bot.registry.models import AlreadyTold, Games, Player, Round, Seat, SeatState, Slot
+from bot.reports.renderer import Renderer
+from bot.rules.rulebook import Rulebook
+from bot.rules.rulebooks import RULEBOOKS
+
+Clock = Callable[[], datetime]
+Entropy = Callable[[str], bytes]
+"""Gives 32 secret bytes. It is told their purpose, so that a test can give the same ones twice."""
+
+Note = dict[str, Any]
+"""One thing to tell a player: a `code`, which names a macro in notes.html, and its facts."""
+
+
+class RefusalError(Exception):
+    """What an editor asked for cannot be done. The message says why."""
+
+
+def note(code: str, **facts: Any) -> Note:
+    return {"code": code, **facts}
+
+
+class Context:
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock = lambda: datetime.now(UTC),
+        entropy: Entropy = lambda purpose: secrets.token_bytes(32),
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.entropy = entropy
+        self.engine = open_registry(settings.storage.database)
+        self.renderer = Renderer(settings.storage.templates)
+
+    @contextmanager
+    def turn(self) -> Iterator["Turn"]:
+        with Session(self.engine) as session, session.begin():
+            yield Turn(self, session, session.get_one(Games, self.settings.games.id), self.clock())
+
+
+@dataclass
+class Turn:
+    context: Context
+    session: Session
+    games: Games
+    now: datetime
+    # The session keeps a row only while someone else does, and would fetch it again at each use.
+    _seats: dict[int, Seat | None] = field(default_factory=dict, init=False)
+
+    @property
+    def settings(self) -> Settings:
+        return self.context.settings
+
+    @property
+    def book(self) -> Rulebook:
+        return RULEBOOKS[self.games.rulebook]
+
+    @property
+    def is_open(self) -> bool:
+        return self.games.entry == "open"
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.games.timezone))
+
+    def token(self, purpose: str) -> str:
+        """Twelve letters and digits, which is 60 secret bits."""
+        return b32encode(self.context.entropy(f"{self.games.id} {purpose}"))[:12].decode()
+
+    def slot(self, step: str, number: int = 0) -> Slot:
+        return next(slot for slot in self.games.slots if (slot.step, slot.round) == (step, number))
+
+    def next_round(self) -> Round | None:
+        """The next round for which orders can still be given."""
+        return next((each for each in self.games.rounds if not each.started and not each.skipped), None)
+
+    def to_follow(self, this: Round) -> int:
+        return len(self.games.rounds) - this.number
+
+    def seat(self, player: Player) -> Seat | None:
+        if player.id not in self._seats:
+            self._seats[player.id] = self.session.get(Seat, (self.games.id, player.id))
+        return self._seats[player.id]
+
+    def seat_of(self, number: int) -> Seat:
+        """Of a player who is known to have one."""
+        return self.session.get_one(Seat, (self.games.id, number))
+
+    def seat_for(self, player: Player) -> Seat:
+        """A player who has no part in these games yet begins as a standby."""
+        if not (seat := self.seat(player)):
+            seat = Seat(games_id=self.games.id, player=player, state=SeatState.STANDBY, entry={}, stamps={})
+            self._seats[player.id] = seat
+            self.session.add(seat)
+        return seat
+
+    def seats(self, *standings: SeatState) -> list[Seat]:
+        found = select(Seat).where(Seat.games_id == self.games.id, Seat.state.in_(standings))
+        return list(self.session.scalars(found.order_by(Seat.player_id)))
+
+    def first_time(self, *what: object) -> bool:
+        key = " ".join(map(str, (self.games.id, *what)))
+        if self.session.get(AlreadyTold, key):
+            return False
+        self.session.add(AlreadyTold(key=key))
+        return True

@@ -1,0 +1,1 @@
+"""What an editor can do, and the log of it."""

@@ -1,0 +1,232 @@
+"""What an editor can do during the games."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.games import orders
+from bot.games.calendar import slots
+from bot.games.context import RefusalError, Turn, note
+from bot.games.editor.acts import log_act
+from bot.games.entries import seats
+from bot.games.mail import queue
+from bot.games.mail.keys import KEY, tokens_in
+from bot.games.players import roster
+from bot.games.players.erasure import erase
+from bot.games.rounds import ending
+from bot.reading import Order, read_text
+from bot.registry.models import Outgoing, Phase, Player, SeatState, Sending
+from bot.rules.dirty import FINES_FOR_A_BAN
+from bot.rules.names import name_key, name_problem
+
+LONGEST_POSTPONEMENT = 365
+LONGEST_FOREWORD = 3000
+
+
+def find(turn: Turn, who: str) -> Player:
+    if player := roster.player_at(turn, who.strip().lower()) or roster.player_named(turn, who):
+        return player
+    near = turn.session.scalars(
+        select(Player.name).where(Player.name_key.contains(name_key(who))).limit(3)
+    ).all()
+    raise RefusalError(
+        f'No player is called "{who}".' + (f" Did you mean {' or '.join(near)}?" if near else "")
+    )
+
+
+def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.OrderTime | None = None) -> None:
+    """`text` is read as the player's own mail would be. A refusal never gives away what was there."""
+    reading = read_text(text, turn.book)
+    order = reading.order
+    if reading.problems:
+        raise RefusalError(
+            " ".join(turn.context.renderer.problem(turn.book, each) for each in reading.problems)
+        )
+    if order.dirty or order.cancel_dirty:
+        raise RefusalError("A dirty action can only come from the player.")
+    if name_key(str(order.fields.get("player", player.name))) != player.name_key:
+        raise RefusalError(f"That entry is in the name of {order.fields['player']}, not of {player.name}.")
+    if not order.bare:
+        raise RefusalError('There is no entry in that. Write lines such as "Driver: Diocles".')
+    free = turn.book.final_fields
+    if turn.games.phase == Phase.RACING and (order.same_as_last_time or order.bare.fields.keys() - free):
+        raise RefusalError("The racing has begun, so that is locked. `ludi rename` can still correct a name.")
+    _order_for(turn, editor, player, order.bare, given)
+
+
+def withdraw(turn: Turn, editor: str, player: Player) -> None:
+    _order_for(turn, editor, player, Order(withdraw=True), None)
+
+
+def import_players(turn: Turn, editor: str, rows: Sequence[roster.Row], year: int) -> list[dict[str, Any]]:
+    changes = roster.import_rows(turn, rows, year)
+    if changes:
+        log_act(turn, editor, "imported", count=len(changes))
+    for each in changes:
+        # The same care as for the command, or a spreadsheet would be a quiet way to a rival's secrets.
+        if "email" in each["changed"] and turn.games.phase in (Phase.ENTRIES, Phase.RACING):
+            _tell_of_new_address(turn, editor, find(turn, each["name"]), each["changed"]["email"][0])
+    seats.offer_free_seats(turn)
+    return changes
+
+
+def add_player(turn: Turn, editor: str, name: str, email: str, points: int) -> None:
+    _check_name(name)
+    player = roster.enrol(turn, name, email)
+    roster.import_rows(turn, [roster.Row(1, name, email, points)], turn.games.year)
+    log_act(turn, editor, "added", name=name, points=points)
+    queue.tell(turn, player, note("added"))
+    seats.offer_free_seats(turn)
+
+
+def change_address(turn: Turn, editor: str, player: Player, email: str) -> None:
+    if email == (old := player.email):
+        raise RefusalError(f"That is the address of {player.name} already.")
+    roster.set_address(turn, player, email)
+    _tell_of_new_address(turn, editor, player, old)
+
+
+def rename(turn: Turn, editor: str, player: Player, field: str, name: str) -> None:
+    """The name of the player, the driver or the chariot. Rounds that have started keep the old one."""
+    _check_name(name)
+    seat = turn.seat(player)
+    old = player.name if field == "player" else seat and seat.entry.get(field)
+    if not old:
+        raise RefusalError(f"{player.name} has entered no {field} in these games.")
+    if (
+        seat
+        and seat.entry
+        and turn.book.complete(seat.entry)
+        and turn.book.check({**seat.entry, field: name})
+    ):
+        raise RefusalError("The rulebook does not allow that name in this entry.")
+    if field == "player":
+        roster.rename(turn, player, name)
+    elif seat:
+        seat.entry = {**seat.entry, field: name}
+    log_act(turn, editor, "renamed", name=player.name, field=field, old=old, new=name)
+    queue.tell(turn, player, note("renamed", field=field, old=old, new=name))
+
+
+def remit(turn: Turn, editor: str, player: Player) -> None:
+    if not player.fines:
+        raise RefusalError(f"{player.name} has no fine.")
+    player.fines -= 1
+    seat = turn.seat(player)
+    if seat and seat.state == SeatState.BANNED and player.fines < FINES_FOR_A_BAN:
+        seat.state = SeatState.STANDBY
+    log_act(turn, editor, "remitted", name=player.name)
+    queue.tell(turn, player, note("remitted"))
+    seats.offer_free_seats(turn)
+
+
+def postpone(turn: Turn, editor: str, days: int) -> None:
+    _refuse_if_over(turn)
+    if not 1 <= days <= LONGEST_POSTPONEMENT:
+        raise RefusalError(f"Postpone by 1 to {LONGEST_POSTPONEMENT} whole days.")
+    slots.move(turn, days)
+    log_act(turn, editor, "postponed", days=days)
+    if turn.games.phase != Phase.WAITING:
+        slots.tell_of_new_dates(turn, "postponed")
+
+
+def call_off(turn: Turn, editor: str, reason: str) -> None:
+    _refuse_if_over(turn)
+    if turn.games.phase == Phase.WAITING:
+        raise RefusalError(
+            "Nothing has been announced yet. Stop the bot, or change the dates in the settings."
+        )
+    log_act(turn, editor, "called_off")
+    ending.call_off(turn, "editor", _for_the_list(reason))
+
+
+def foreword(turn: Turn, editor: str, text: str) -> None:
+    """It replaces one that has not gone out yet. No text takes that one back."""
+    _refuse_if_over(turn)
+    turn.games.foreword = _for_the_list(text) or None
+    log_act(turn, editor, "foreword", public=False)
+
+
+def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
+    """One mail by its number; or all that failed to reach a player or the list, or else their latest."""
+    if which.isdecimal() and len(which) < 18:
+        mails = list(turn.session.scalars(select(Outgoing).where(Outgoing.id == int(which))))
+    else:
+        player = roster.player_named(turn, which) or roster.player_at(turn, which.lower())
+        address = turn.settings.mail.list if which.lower() == "list" else which.lower()
+        theirs = select(Outgoing).where(
+            Outgoing.games_id == turn.games.id,
+            Outgoing.player_id == player.id if player else Outgoing.recipient == address,
+        )
+        mails = list(
+            turn.session.scalars(theirs.where(Outgoing.state == Sending.FAILED).order_by(Outgoing.id))
+        )
+        mails = mails or list(turn.session.scalars(theirs.order_by(Outgoing.id.desc()).limit(1)))
+    if not mails:
+        raise RefusalError(f'No mail fits "{which}". Give a mail\'s number, a player\'s name, or "list".')
+    log_act(turn, editor, "resent", public=False, numbers=[mail.id for mail in mails])
+    return [queue.resend(turn, mail) for mail in mails]
+
+
+def forget(turn: Turn, editor: str, player: Player) -> None:
+    """A player who is still in the games is withdrawn from them."""
+    seat = turn.seat(player)
+    leaves = (
+        seat
+        and seat.state in (SeatState.INVITED, SeatState.SEATED, SeatState.STANDBY)
+        and turn.games.phase != Phase.OVER
+    )
+    erase(turn, player)
+    log_act(turn, editor, "forgotten", public=bool(leaves), name=player.name)
+    if seat and leaves:
+        seat.state = SeatState.WITHDRAWN
+        seats.offer_free_seats(turn)
+
+
+def _tell_of_new_address(turn: Turn, editor: str, player: Player, old: str | None) -> None:
+    """The old address and the site show it too, since the new address will be sent the player's secrets."""
+    log_act(turn, editor, "address_changed", name=player.name)
+    if old:
+        queue.write_to_stranger(
+            turn, old, [note("address_changed_away", name=player.name)]
+        ).player_id = player.id
+    queue.tell(turn, player, note("address_changed"))
+
+
+def _order_for(turn: Turn, editor: str, player: Player, order: Order, given: orders.OrderTime | None) -> None:
+    if turn.games.phase == Phase.WAITING:
+        raise RefusalError("Entries open with the invitations, which have not gone out yet.")
+    if not player.email:
+        raise RefusalError(f"{player.name} has no address. Give one first, with `ludi players address`.")
+    if given and orders.is_late(turn, order, given):
+        raise RefusalError("That order has lapsed, as its round has begun.")
+    _, objections = orders.screen(
+        turn, player, order, given or orders.OrderTime([int(turn.now.timestamp())], 1)
+    )
+    if codes := [each["code"] for each in objections if each["code"] != "only_names_copied"]:
+        raise RefusalError(
+            turn.context.renderer.line("parts/refused.html", {"code": codes[0], "name": player.name})
+        )
+    line = log_act(turn, editor, "withdrew" if order.withdraw else "entered", name=player.name)
+    given = given or orders.OrderTime.at(turn, line)
+    queue.tell(turn, player, note("by_editor"), *orders.carry_out(turn, player, order, given))
+
+
+def _refuse_if_over(turn: Turn) -> None:
+    if turn.games.phase == Phase.OVER:
+        raise RefusalError("These games are over.")
+
+
+def _check_name(name: str) -> None:
+    if name_problem("player", name):
+        raise RefusalError("A name needs 1 to 100 visible characters, and no mail address.")
+
+
+def _for_the_list(text: str) -> str:
+    if len(text) > LONGEST_FOREWORD:
+        raise RefusalError(f"That is longer than {LONGEST_FOREWORD:,} characters.")
+    if tokens_in(KEY, text):
+        raise RefusalError("That holds a secret key, which must not go to the list.")
+    lines = ("".join(c for c in " ".join(line.split()) if c.isprintable()) for line in text.splitlines())
+    return "\n".join(lines).strip()

@@ -1,0 +1,165 @@
+"""Who gets to race: invitations, the deadline, substitutes and standbys."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import bindparam, func, select
+
+from bot.games.calendar import slots
+from bot.games.context import Turn, note
+from bot.games.mail.queue import announce, brief_editors, tell, write_to
+from bot.games.players.standings import general_list
+from bot.games.views import facts
+from bot.registry.models import Hold, Phase, Player, Seat, SeatState, Sending, Slot
+from bot.reports.ical import ical
+from bot.rules.dice import seed_hash
+
+_TAKEN = select(func.count()).where(
+    Seat.games_id == bindparam("games"), Seat.state.in_([SeatState.INVITED, SeatState.SEATED])
+)
+
+
+def free_seats(turn: Turn) -> int:
+    return turn.games.seat_count - turn.session.execute(_TAKEN, {"games": turn.games.id}).scalar_one()
+
+
+def open_entries(turn: Turn, slot: Slot) -> None:
+    turn.games.phase = Phase.ENTRIES
+    hashes = {}
+    for each in turn.games.rounds:
+        each.seed = turn.context.entropy(f"{turn.games.id} seed {each.number}")
+        hashes[each.name] = seed_hash(each.seed)
+    listed = [each for each in general_list(turn) if each.player.email]
+    banned = [each.player for each in listed if each.banned]
+    invited = (
+        [] if turn.is_open else [each.player for each in listed if not each.banned][: turn.games.seat_count]
+    )
+    deadline, moved = slots.begin_window(turn, slot)
+    announce(
+        turn,
+        "opening",
+        hashes=hashes,
+        invited=[player.name for player in invited],
+        banned=[player.name for player in banned],
+        opens=deadline,
+    )
+    if moved:
+        announce(turn, "moved", why="late")
+    for player in banned:
+        turn.seat_for(player).state = SeatState.BANNED
+        tell(turn, player, note("banned"))
+    for player in invited:
+        _invite(turn, turn.seat_for(player), opens=deadline)
+    brief_editors(turn, "opened")
+
+
+def pass_deadline(turn: Turn, slot: Slot) -> None:
+    expire(turn, slot.due)
+    brief_editors(turn, "deadline")
+
+
+def settle(turn: Turn, seat: Seat) -> None:
+    """Give a complete entry its seat, where one is due to it."""
+    # Whoever is next on the list holds a seat already, so one that is free is wanted by nobody
+    # else. After the deadline, though, the standbys share those out at the first start.
+    in_time = turn.is_open or not turn.slot("deadline").done
+    if seat.state == SeatState.INVITED or (in_time and free_seats(turn) > 0):
+        seat.state, seat.had_turn = SeatState.SEATED, True
+
+
+def offer_free_seats(turn: Turn) -> None:
+    if turn.games.phase != Phase.ENTRIES or (free := free_seats(turn)) <= 0:
+        return
+    if turn.is_open:
+        _seat_standbys(turn)
+    elif turn.now < turn.slot("start", 1).due:
+        for player in _not_yet_asked(turn)[:free]:
+            seat = turn.seat_for(player)
+            seat.substitute = True
+            if turn.book.complete(seat.entry):
+                _seat(turn, seat)
+            else:
+                seat.deadline = _substitutes_time(turn, turn.now)
+                _invite(turn, seat, substitute=True)
+
+
+def next_expiry(turn: Turn) -> datetime | None:
+    """When the next deadline of a player's own runs out, if that is before the first start."""
+    if turn.games.phase != Phase.ENTRIES or not turn.slot("deadline").done:
+        return None
+    ends = [end for seat in turn.seats(SeatState.INVITED) if (end := _expiry(turn, seat))]
+    return min((end for end in ends if end < turn.slot("start", 1).due), default=None)
+
+
+def expire(turn: Turn, moment: datetime) -> None:
+    holding = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open)
+    held = set(turn.session.scalars(holding))
+    for seat in turn.seats(SeatState.INVITED):
+        if (end := _expiry(turn, seat)) is None or end > moment:
+            continue
+        if (seat.entry or seat.player.email in held) and not seat.extended:
+            seat.extended, seat.deadline = True, _substitutes_time(turn, turn.now)
+            if turn.now < facts.deadline(turn, seat):
+                seat.asked_by = tell(turn, seat.player, note("more_time", held=seat.player.email in held))
+        else:
+            seat.state = SeatState.STANDBY
+            tell(turn, seat.player, note("deadline_missed"))
+    offer_free_seats(turn)
+
+
+def close_entries(turn: Turn) -> None:
+    turn.games.phase = Phase.RACING
+    silent = turn.seats(SeatState.INVITED)
+    for seat in silent:
+        seat.state = SeatState.STANDBY
+    _seat_standbys(turn)
+    for seat in turn.seats(SeatState.STANDBY):
+        if seat.entry or seat in silent:
+            tell(turn, seat.player, note("no_seat"))
+
+
+def _not_yet_asked(turn: Turn) -> list[Player]:
+    passed = select(Seat.player_id).where(
+        Seat.games_id == turn.games.id, Seat.had_turn | (Seat.state != SeatState.STANDBY)
+    )
+    skip = set(turn.session.scalars(passed))
+    return [each.player for each in general_list(turn) if each.player.email and each.player.id not in skip]
+
+
+def _invite(turn: Turn, seat: Seat, substitute: bool = False, **more: Any) -> None:
+    seat.state, seat.had_turn = SeatState.INVITED, True
+    dates = ical(turn.context.renderer, facts.games(turn), facts.deadline(turn, seat))
+    attached = [(f"{turn.games.id}.ics", "text/calendar", dates)]
+    seat.asked_by = write_to(
+        turn, seat.player, "invitation", substitute=substitute, attachments=attached, **more
+    )
+
+
+def _seat(turn: Turn, seat: Seat) -> None:
+    seat.state, seat.had_turn = SeatState.SEATED, True
+    tell(turn, seat.player, note("seat_came_free"))
+
+
+def _seat_standbys(turn: Turn) -> None:
+    """In order of arrival in open games, and of the general list otherwise."""
+    ready = [seat for seat in turn.seats(SeatState.STANDBY) if turn.book.complete(seat.entry)]
+    ranks = {each.player.id: rank for rank, each in enumerate(general_list(turn))}
+    ready.sort(key=lambda seat: (seat.queued or 0) if turn.is_open else ranks[seat.player_id])
+    for seat in ready[: free_seats(turn)]:
+        seat.substitute = seat.substitute or not (turn.is_open or seat.had_turn)
+        _seat(turn, seat)
+
+
+def _substitutes_time(turn: Turn, start: datetime) -> datetime:
+    return start + timedelta(hours=turn.settings.games.substitute_hours)
+
+
+def _expiry(turn: Turn, seat: Seat) -> datetime | None:
+    """None while the mail that names a player's own deadline has yet to go out."""
+    end = facts.deadline(turn, seat)
+    mail = seat.asked_by if seat.deadline else None
+    if mail and mail.state == Sending.QUEUED:
+        return None
+    if mail and mail.sent and mail.sent - mail.written > end - mail.sent:
+        return max(end, _substitutes_time(turn, mail.sent))
+    return end

@@ -1,0 +1,1 @@
+"""Queueing mail, and the secret tokens that it carries."""

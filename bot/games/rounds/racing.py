@@ -1,0 +1,164 @@
+"""A round is two steps. The start locks the orders; only the results slot rolls the dice."""
+
+from bot.games.calendar import slots
+from bot.games.context import Turn, note
+from bot.games.entries import seats
+from bot.games.mail.queue import News, announce, brief_editors, write_to
+from bot.games.players import standings
+from bot.games.rounds import attacks
+from bot.games.rounds.contenders import next_races, race_of, still_in
+from bot.games.rounds.ending import call_off, end, lapse_holds
+from bot.games.rounds.past_form import past_form
+from bot.games.views import facts
+from bot.registry.models import Placing, Round, SeatState, Slot
+from bot.rules import bracket
+from bot.rules.dirty import FINES_FOR_A_BAN
+from bot.rules.record import Chariot, Heading, Record, as_json
+from bot.rules.round import line_up, play
+
+
+def start(turn: Turn, slot: Slot) -> None:
+    this, news = turn.games.rounds[slot.round - 1], News()
+    if slot.round == 1:
+        seats.close_entries(turn)
+    field = still_in(turn)
+    if len(field) < (bracket.SMALLEST_FIELD if slot.round == 1 else 1):
+        call_off(turn, "too_few" if slot.round == 1 else "nobody_left")
+        return
+    if skipped := _skip_rounds(turn, len(field), news):
+        closing, moved = slots.begin_window(turn, slot)
+        announce(turn, "skipped", skipped=skipped, field=field, moved=moved, opens=closing)
+        for chariot in field:
+            news[chariot["number"]].insert(0, note("rounds_skipped"))
+    else:
+        _line_up(turn, this, field)
+    lapse_holds(turn, news)
+    news.send(turn)
+
+
+def results(turn: Turn, slot: Slot) -> None:
+    this, news = turn.games.rounds[slot.round - 1], News()
+    record = _decide(turn, this, news)
+    _book_results(turn, record, news)
+    reprimanded = _fine(turn, record, news)
+    if field := still_in(turn):
+        skipped = _skip_rounds(turn, len(field), news)
+        closing, moved = slots.begin_window(turn, slot)
+    else:
+        skipped, closing, moved = [], None, False
+        end(turn, news)
+    announce(
+        turn,
+        "results",
+        history=facts.finished_rounds(turn),
+        factiones=standings.factiones(turn),
+        reprimanded=reprimanded,
+        skipped=skipped,
+        next_races=next_races(turn),
+        moved=moved,
+        opens=closing,
+        attachments=[(f"{turn.games.id}-{this.name}.json", "application/json", as_json(record))],
+    )
+    _tell_outcomes(turn, record, news, closing)
+    news.send(turn)
+    brief_editors(turn, "round", round=this.name)
+
+
+def _skip_rounds(turn: Turn, field: int, news: News) -> list[str]:
+    skipped = []
+    while (coming := turn.next_round()) and bracket.is_skipped(field, turn.to_follow(coming)):
+        coming.skipped = True
+        turn.slot("start", coming.number).done = turn.slot("results", coming.number).done = True
+        skipped.append(coming.name)
+        attacks.carry_over(turn, coming, news)
+    return skipped
+
+
+def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
+    assert this.seed
+    heading: Heading = {
+        "games": turn.games.id,
+        "rulebook": turn.games.rulebook,
+        "round": this.name,
+        "to_follow": turn.to_follow(this),
+        "terms": turn.games.terms,
+        "by_lot": not any(each.finished for each in turn.games.rounds),
+        "field": field,
+    }
+    this.started, this.heading, this.past_form = True, heading, past_form(turn, turn.seats(SeatState.SEATED))
+    dates = facts.games(turn)["rounds"][this.number - 1]
+    announce(turn, "line_up", round=dates, races=line_up(heading, this.seed), form=this.past_form)
+
+
+def _decide(turn: Turn, this: Round, news: News) -> Record:
+    heading, seed = this.heading, this.seed
+    assert heading and seed
+    setups = {
+        chariot["player"]: turn.book.setup(
+            turn.seat_of(chariot["number"]).entry, final=not heading["to_follow"]
+        )
+        for chariot in heading["field"]
+    }
+    ordered = attacks.waiting(turn, number=this.number)
+    record = play(heading, seed, setups, attacks.attempts(ordered, line_up(heading, seed)))
+    this.record, this.finished = record, True
+    tried = {attempt["ticket"]: attempt for attempt in record["attempts"]}
+    for plot in ordered:
+        told = attacks.drop(turn, plot, "plot_tried" if plot.ticket in tried else "plot_found_nobody")
+        news[plot.player_id].append({**told, "attempt": tried.get(plot.ticket)})
+    return record
+
+
+def _book_results(turn: Turn, record: Record, news: News) -> None:
+    for race in record["races"]:
+        for result in race["results"]:
+            lane = race["lanes"][result["lane"] - 1]
+            seat = turn.seat_of(lane["number"])
+            turn.session.add(
+                Placing(
+                    games_id=turn.games.id,
+                    round=record["round"],
+                    player_id=seat.player_id,
+                    factio=lane["factio"],
+                    place=result["place"],
+                    points=result["points"],
+                )
+            )
+            if not result["advances"] and seat.state == SeatState.SEATED:
+                seat.state = SeatState.OUT
+    for plot in attacks.waiting(turn):
+        if turn.seat_of(plot.player_id).state != SeatState.SEATED:
+            news[plot.player_id].append(attacks.drop(turn, plot, "plot_lapsed"))
+
+
+def _fine(turn: Turn, record: Record, news: News) -> list[str]:
+    """Returns the names of those whom their fine has brought to a ban."""
+    culprits = [attempt["culprit"] for attempt in record["attempts"]]
+    reprimanded = []
+    for chariot in record["field"]:
+        if chariot["player"] in culprits:
+            player = turn.seat_of(chariot["number"]).player
+            player.fines += 1
+            if player.fines % FINES_FOR_A_BAN == 0:
+                reprimanded.append(chariot["player"])
+                news[player.id].append(note("ban_earned"))
+    return reprimanded
+
+
+def _tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) -> None:
+    """Everyone who raced gets one such mail, so that the outbox does not show who had a plot."""
+    coming = next_races(turn)
+    for race in record["races"]:
+        for result in race["results"]:
+            number = race["lanes"][result["lane"] - 1]["number"]
+            write_to(
+                turn,
+                turn.seat_of(number).player,
+                "outcome",
+                round=record["round"],
+                race=race,
+                result=result,
+                rivals=[chariot for chariot in race_of(coming, number) if chariot["number"] != number],
+                notes=news.pop(number, []),
+                opens=opens,
+            )

@@ -1,0 +1,1 @@
+"""Bringing the registry into line with the settings file."""

@@ -1,0 +1,93 @@
+"""The state of the games, as far as anyone may know it."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import func, select
+
+from bot.games.calendar import slots
+from bot.games.context import Turn
+from bot.registry.models import LogLine, MailboxState, Outgoing, Phase, SeatState, Sending, Slot
+from bot.rules.round import winner
+
+
+def reader(turn: Turn) -> MailboxState:
+    imap = turn.settings.imap
+    name = f"{imap.username} at {imap.host}"
+    if not (row := turn.session.get(MailboxState, name)):
+        turn.session.add(row := MailboxState(mailbox=name, positions={}))
+    return row
+
+
+def shown(turn: Turn, moment: datetime | None) -> str | None:
+    return turn.local(moment).isoformat(timespec="seconds") if moment else None
+
+
+def slot_facts(turn: Turn, slot: Slot) -> dict[str, Any]:
+    return {
+        "step": slot.step,
+        "round": turn.games.rounds[slot.round - 1].name if slot.round else None,
+        "due": shown(turn, slot.due),
+        "done": slot.done,
+        "waits_for_smtp": slot.window is not None,
+    }
+
+
+def log_lines(turn: Turn, last: int | None) -> list[dict[str, Any]]:
+    lines = turn.session.scalars(select(LogLine).order_by(LogLine.id.desc()).limit(last)).all()
+    return [
+        {
+            "number": line.id,
+            "at": shown(turn, line.at),
+            "who": line.who,
+            "what": line.what,
+            "facts": line.facts,
+        }
+        for line in reversed(lines)
+    ]
+
+
+def status(turn: Turn) -> dict[str, Any]:
+    records = [each.record for each in turn.games.rounds if each.finished and each.record]
+    champion = winner(records[-1]) if records else None
+    lined_up = {
+        chariot["number"] for each in turn.games.rounds if each.heading for chariot in each.heading["field"]
+    }
+    seats = turn.seats(SeatState.SEATED, SeatState.OUT, SeatState.WITHDRAWN)
+    mails = dict(turn.session.execute(select(Outgoing.state, func.count()).group_by(Outgoing.state)).all())
+    refused = select(Outgoing.error).where(Outgoing.state == Sending.QUEUED, Outgoing.error.is_not(None))
+    slot = slots.next_slot(turn)
+    return {
+        "id": turn.games.id,
+        "title": turn.games.title,
+        "phase": turn.games.phase,
+        "called_off": turn.games.called_off,
+        "invited": [
+            seat.player.name for seat in turn.seats(SeatState.INVITED) if turn.games.phase != Phase.OVER
+        ],
+        "entries": [
+            {key: seat.entry[key] for key in ("player", "driver", "chariot", "factio")}
+            for seat in seats
+            if seat.state == SeatState.SEATED or seat.player_id in lined_up
+        ],
+        "races": [
+            {
+                "round": record["round"],
+                "number": race["number"],
+                "results": [
+                    {key: result.get(key) for key in ("player", "place", "outcome", "advances")}
+                    for result in race["results"]
+                ],
+            }
+            for record in records
+            for race in record["races"]
+        ],
+        "winner": champion["player"] if champion else None,
+        "next": slot and slot_facts(turn, slot),
+        "last_read": shown(turn, reader(turn).read),
+        "mailbox_error": reader(turn).error,
+        "unsent": mails.get(Sending.QUEUED, 0),
+        "sending_error": turn.session.scalar(refused.order_by(Outgoing.id).limit(1)),
+        "waiting_for_tomorrow": mails.get(Sending.WAITING, 0),
+        "undeliverable": mails.get(Sending.FAILED, 0),
+    }

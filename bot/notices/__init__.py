@@ -1,0 +1,1 @@
+"""Everything that the bot says to a person, as typed values."""
