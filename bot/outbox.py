@@ -4,13 +4,14 @@ import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Row, bindparam, select, update
 
-from bot.config import Settings
 from bot.games.context import Context, Turn
 from bot.games.mail.queue import tell_editors
-from bot.registry.models import Bounce, Outgoing, Sending
+from bot.notices.editors import Undeliverable
+from bot.registry.models import Audience, Bounce, Games, Outgoing, Sending
 from bot.transport.compose import Outbound, compose
 from bot.transport.login import ServerError
 from bot.transport.smtp import RefusedError, SmtpSender
@@ -19,7 +20,11 @@ LONGEST_PAUSE = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
 
 _THE_MAIL = Outgoing.id == bindparam("number")
-_QUEUED = select(Outgoing.__table__).where(_THE_MAIL, Outgoing.state == Sending.QUEUED)
+_QUEUED = (
+    select(Outgoing.__table__, Games.title, Games.timezone)
+    .join(Games, Games.id == Outgoing.games_id)
+    .where(_THE_MAIL, Outgoing.state == Sending.QUEUED)
+)
 _SENT = update(Outgoing).where(_THE_MAIL).values(state=Sending.SENT, sent=bindparam("when"), error=None)
 
 log = logging.getLogger("ludi")
@@ -74,7 +79,7 @@ class Outbox:
         with self.context.engine.begin() as connection:
             if not (mail := connection.execute(_QUEUED, {"number": number}).first()):
                 return True
-        outbound = _outbound(self.context.settings, mail)
+        outbound = _outbound(self.context.settings.mail.address, mail)
         try:
             self.smtp.send(outbound.sender, outbound.recipient, _bytes(outbound))
         except RefusedError as refusal:
@@ -95,14 +100,14 @@ class Outbox:
         self._taken.clear()
 
 
-def _outbound(settings: Settings, mail: Row[Any]) -> Outbound:
+def _outbound(sender: str, mail: Row[Any]) -> Outbound:
     return Outbound(
-        sender_name=settings.games.title,
-        sender=settings.mail.address,
+        sender_name=mail.title,
+        sender=sender,
         recipient=mail.recipient,
         subject=mail.subject,
         message_id=mail.message_id,
-        date=mail.written.astimezone(settings.games.zone),
+        date=mail.written.astimezone(ZoneInfo(mail.timezone)),
         references=mail.references,
         is_reply=mail.is_reply,
         text=mail.text,
@@ -130,9 +135,7 @@ def _refused(turn: Turn, mail: Outgoing, refusal: RefusedError) -> bool:
     mail.state = Sending.FAILED
     # Each of the list's mails is worth a word to the editors; a player's address only one.
     marked = turn.session.get(Bounce, mail.recipient)
-    if mail.recipient == turn.settings.mail.list or (
-        mail.player_id and mail.template != "stranger" and not marked
-    ):
+    if mail.audience == Audience.LIST or (mail.audience == Audience.PLAYER and not marked):
         turn.session.merge(Bounce(address=mail.recipient, at=turn.now))
-        tell_editors(turn, "undeliverable", address=mail.recipient, error=mail.error, number=mail.id)
+        tell_editors(turn, Undeliverable(mail.id, mail.recipient, mail.error))
     return True

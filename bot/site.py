@@ -11,6 +11,8 @@ from bot.config import Storage
 from bot.games.context import Context
 from bot.games.mail.queue import report_template_failures, tell_editors
 from bot.games.views.site_view import site_view
+from bot.notices.editors import SiteBehind
+from bot.notices.views import Views
 from bot.reports.renderer import Renderer
 from bot.rules.record import as_json
 
@@ -41,7 +43,7 @@ def keep_up(context: Context) -> None:
     with context.turn() as turn:
         report_template_failures(turn)
         if failure and turn.first_time("site"):
-            tell_editors(turn, "site", error=failure)
+            tell_editors(turn, SiteBehind(failure))
         # A command may have made news meanwhile, and set the time anew.
         if not failure and turn.games.site_due == retry:
             turn.games.site_due = None
@@ -88,16 +90,17 @@ def upload(storage: Storage) -> None:
 
 def _files(renderer: Renderer, public: dict[str, Any]) -> Iterator[tuple[str, str]]:
     def page(template: str, path: str, **facts: Any) -> tuple[str, str]:
-        text = renderer.page(f"site/{template}", {**public, "root": "../" * path.count("/"), **facts})
+        values = {**public, "root": "../" * path.count("/"), **facts}
+        text = renderer.page(f"site/{template}", values, Views(facts["games"]))
         return path, text.strip() + "\n"
 
     latest = public["editions"][0]
     for edition in public["editions"]:
         games = edition["games"]
-        folder = f"games/{games['id']}"
+        folder = f"games/{games.id}"
         for told in renderer.stories(games, edition["history"]):
             name = told.record["round"]
-            yield f"records/{games['id']}/{name}.json", as_json(told.record)
+            yield f"records/{games.id}/{name}.json", as_json(told.record)
             for each in told.races:
                 path = f"{folder}/{name}-{each.race['number']}.html"
                 yield page("race.html", path, **edition, told=told, record=told.record, this=each)

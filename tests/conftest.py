@@ -1,20 +1,17 @@
 import json
 import logging
 import os
+import sys
 from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-# These two are loaded before the `ludi` fixture patches a name that they import.
-import bot.demo.rehearsal
-import bot.service  # noqa: F401
 from bot.cli import app
-from bot.games.context import Context
 from tests.real_stage import RealStage
 from tests.servers import PASSWORD, Dovecot, has_dovecot
-from tests.stage import INVITATIONS, Stage
+from tests.stage import INVITATIONS, LETTERS, Stage
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -33,6 +30,7 @@ def new_stage(tmp_path):
     yield make
     for each in stages:
         each.close()
+    LETTERS.clear()
 
 
 @pytest.fixture(scope="session")
@@ -69,9 +67,7 @@ def ludi(tmp_path):
         settings = ["--config", str(on.file if on else tmp_path / "ludi.toml")]
         with pytest.MonkeyPatch.context() as patch:
             if on:
-                patch.setattr(
-                    "bot.games.context.Context", partial(Context, clock=on.context.clock, entropy=on.entropy)
-                )
+                patch.setattr(sys.modules["bot.cli.app"], "surroundings", lambda: on.surroundings)
             result = CliRunner().invoke(
                 app, [*settings, *map(str, words)], input=typed, catch_exceptions=False
             )

@@ -7,15 +7,18 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot import config
-from bot.games.context import Context
-from bot.games.players.roster import Row, import_rows
+from bot.demo.watching import WatchedRenderer
+from bot.games.context import Surroundings
+from bot.games.players.importing import Row, import_rows
 from bot.games.players.standings import general_list
+from bot.games.settings.opening import open_context, take_up
 from bot.games.views.status import status
+from bot.notices.notice import Notice
 from bot.registry.connection import open_registry
 from bot.service import Service
 from bot.transport.login import ServerError
@@ -29,6 +32,10 @@ _LAST = ["Celer", "Aurea", "Corvus", "Prisca", "Lupus", "Severa", "Rufus", "Lepi
 _DRIVERS = ["Diocles", "Camilla", "Scorpus", "Atalanta", "Crescens", "Hippolyta", "Eutyches", "Cynisca"]
 _CHARIOTS = ["Fulmen", "Aurora", "Nox", "Sagitta", "Tonitrus", "Umbra", "Ignis", "Victoria"]
 _KIN = ["", *[" Minor", " Maior", " Gallus", " Afer", " Syrus", " Siculus", " Hispanus", " Graecus"]]
+
+
+LETTERS = {}
+"""What each mail of the running test said, by its text."""
 
 
 def rome(text):
@@ -118,6 +125,15 @@ def empty_registry():
         return Path(folder, "empty").read_bytes()
 
 
+def within(value):
+    if isinstance(value, Notice):
+        yield value
+        value = list(vars(value).values())
+    if isinstance(value, list | tuple):
+        for each in value:
+            yield from within(each)
+
+
 class Sent:
     def __init__(self, to, raw, at=None):
         self.to, self.raw, self.at = to, raw, at
@@ -152,8 +168,22 @@ class Sent:
             part.get_filename(): part.get_payload(decode=True) for part in self.message.iter_attachments()
         }
 
-    def __contains__(self, words):
-        return words in " ".join(self.text.split())
+    @cached_property
+    def notices(self):
+        """The letter, and every notice within it."""
+        return list(within(LETTERS[self.text]))
+
+    def said(self, kind):
+        (notice,) = [each for each in self.notices if isinstance(each, kind)]
+        return notice
+
+    def __contains__(self, wanted):
+        """A notice, a kind of notice, or words."""
+        if isinstance(wanted, str):
+            return wanted in " ".join(self.text.split())
+        return any(
+            isinstance(each, wanted) if isinstance(wanted, type) else each == wanted for each in self.notices
+        )
 
     def __repr__(self):
         return f"<to {self.to}: {self.subject}\n{self.text}>"
@@ -212,7 +242,10 @@ class Stage:
     def restart(self):
         if hasattr(self, "service"):
             Stage.close(self)
-        self.context = Context(config.load(self.file), lambda: self.now.astimezone(UTC), self.entropy)
+        self.surroundings = Surroundings(
+            lambda: self.now.astimezone(UTC), self.entropy, partial(WatchedRenderer, LETTERS)
+        )
+        self.context = open_context(self.file, self.surroundings)
         self.service = Service(self.context, self.mailbox, self.post)
 
     def close(self):
@@ -221,7 +254,7 @@ class Stage:
 
     def edit(self, **changes):
         merged = self.settings | {key: self.settings.get(key, {}) | value for key, value in changes.items()}
-        self.service.take_up(config.load(write_settings(self.folder, **merged)))
+        take_up(self.context, config.load(write_settings(self.folder, **merged)))
         self.settings = merged
 
     def begin(self, id, rounds=3, **games):

@@ -35,13 +35,13 @@ MARKS = [*"\n\n\n\t:::,,..;?!-*_\"'()<>=/#0127²٣\u0301\u200b\u202e\0", "\n> ",
 
 def check(raw):
     reading = read_mail(raw, RULEBOOK)
-    assert not (reading.answer and (reading.order or reading.problems))
+    assert not (reading.answer and (reading.orders or reading.problems))
     assert all(each.code in set(Code) and each.detail.isprintable() for each in reading.problems)
     assert (reading.envelope.sender + reading.envelope.subject + reading.envelope.message_id).isprintable()
     # The registry stores these as UTF-8.
     (reading.text + reading.whole_text).encode()
     for line in RULEBOOK.form:
-        value = reading.order.fields.get(line.name)
+        value = reading.fields.get(line.name)
         assert not isinstance(value, int) or 1 <= value <= line.highest
         assert not isinstance(value, str) or not name_problem(line.name, value)
 

@@ -13,7 +13,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bot.reading import Dirty, MailKind, Reading, read_mail
+from bot.reading import MailKind, Reading, read_mail
+from bot.rules.orders import Attack, of_kind
 from bot.rules.rulebooks import RULEBOOKS
 
 DEFAULT = "nova-roma"
@@ -26,12 +27,12 @@ def read(path: Path, rulebook: str = DEFAULT) -> Reading:
     return read_mail(header.encode() + path.read_bytes(), RULEBOOKS[rulebook])
 
 
-def stated(dirty: Dirty | None) -> dict[str, str]:
-    return {key: str(value) for key, value in vars(dirty).items() if value} if dirty else {}
+def stated(attacks: list[Attack]) -> dict[str, str]:
+    return {key: str(value) for each in attacks[:1] for key, value in vars(each).items() if value}
 
 
 def is_right(reading: Reading, expected: Mapping[str, Any]) -> bool:
-    fields, dirty = dict(reading.order.fields), stated(reading.order.dirty)
+    fields, dirty = reading.fields, stated(of_kind(Attack, reading.orders))
     if reading.kind is MailKind.DIRTY:
         fields, dirty = dict(dirty), {}
     elif reading.kind is not MailKind.ENTRY:

@@ -13,7 +13,7 @@ from bot.rules.names import JOINERS
 
 if TYPE_CHECKING:
     from bot.config import Settings
-    from bot.games.context import Context, Turn
+    from bot.games.context import Context, Surroundings, Turn
 
 FAILURE = 1
 WRONG_CALL = 2
@@ -84,7 +84,7 @@ def read_settings(call: typer.Context) -> "Settings":
 
 
 @contextmanager
-def plain_errors(call: typer.Context) -> Iterator[None]:
+def plain_errors() -> Iterator[None]:
     import sqlite3
 
     from sqlalchemy.exc import DatabaseError
@@ -97,7 +97,7 @@ def plain_errors(call: typer.Context) -> Iterator[None]:
     try:
         yield
     except SettingsError as error:
-        fail(f"{call.obj.name}: {error}", WRONG_CALL)
+        fail(error, WRONG_CALL)
     except (RefusalError, RegistryError, SiteError) as error:
         fail(error)
     except (DatabaseError, sqlite3.Error) as error:
@@ -108,12 +108,20 @@ def plain_errors(call: typer.Context) -> Iterator[None]:
         fail(f"{error.filename}: {error.strerror}.")
 
 
-@contextmanager
-def open_context(call: typer.Context) -> Iterator["Context"]:
-    from bot.games.context import Context
+def surroundings() -> "Surroundings":
+    from bot.games.context import Surroundings
 
-    with plain_errors(call):
-        context = Context(read_settings(call))
+    return Surroundings()
+
+
+@contextmanager
+def opened(call: typer.Context, *, writing: bool, warn: bool = True) -> Iterator["Context"]:
+    from bot.games.settings.opening import open_context
+
+    with plain_errors():
+        context = open_context(call.obj, surroundings(), writing=writing)
+        if context.refusal and warn:
+            typer.echo(f"The settings file is not in force. {context.refusal}", err=True)
         try:
             yield context
         finally:
@@ -122,18 +130,12 @@ def open_context(call: typer.Context) -> Iterator["Context"]:
 
 @contextmanager
 def looking(call: typer.Context) -> Iterator["Turn"]:
-    """Print after it ends: a pager that waits would otherwise keep a running bot from the registry."""
-    from bot.games.settings import apply
-
-    with open_context(call) as context, apply.looking(context) as turn:
+    """It changes nothing, and takes no write lock."""
+    with opened(call, writing=False) as context, context.turn() as turn:
         yield turn
 
 
 @contextmanager
 def acting(call: typer.Context) -> Iterator["Turn"]:
-    from bot.games.settings.apply import apply_settings
-
-    with open_context(call) as context:
-        apply_settings(context, context.settings)
-        with context.turn() as turn:
-            yield turn
+    with opened(call, writing=True) as context, context.turn() as turn:
+        yield turn

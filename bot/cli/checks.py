@@ -7,7 +7,6 @@ from bot.config import Settings
 from bot.demo.rehearsal import rehearse
 from bot.games.context import Context, Turn
 from bot.games.players.standings import general_list
-from bot.games.settings.apply import looking
 from bot.games.views.status import slot_facts
 from bot.registry.models import Phase
 from bot.transport.login import ServerError
@@ -24,7 +23,7 @@ class Finding(NamedTuple):
 
 
 def examine(context: Context) -> tuple[list[Finding], list[dict[str, Any]]]:
-    with looking(context) as turn:
+    with context.turn() as turn:
         findings = list(_games(turn))
         calendar = [slot_facts(turn, slot) for slot in turn.games.slots]
     return [*_servers(context.settings), *findings, *_rehearsed(context)], calendar
@@ -70,8 +69,8 @@ def _rehearsed(context: Context) -> Iterator[Finding]:
     for fault in faults:
         yield Finding("wrong", "templates", fault)
     if not faults:
-        yield Finding("ok", "templates", "Every mail and page renders, in games with invented players.")
-    posts = [mail for mail in rehearsal.mails if mail.recipient == settings.mail.list]
+        yield Finding("ok", "templates", "Every notice, mail and page renders.")
+    posts = [mail for mail, _ in rehearsal.mails if mail.recipient == settings.mail.list]
     largest = max(len(mail.text + mail.html + str(mail.attachments)) for mail in posts)
     # The rehearsal's field is about 16, and encoding adds a tenth.
     if (kilobytes := round(1.1 * largest * max(1, settings.games.seat_count / 16) / 1024)) > MAILMANS_LIMIT:

@@ -17,14 +17,12 @@ if TYPE_CHECKING:
 def overview(call: typer.Context, as_json: Json = False) -> None:
     """Who has answered and who has not, and what is held, bounced or set aside."""
     from bot.games.views import facts
-    from bot.games.views.overview import overview
+    from bot.games.views.overview import in_full, overview
 
     with looking(call) as turn:
         seen = overview(turn)
-        words = turn.context.renderer.words(
-            "parts/overview.html", {"games": facts.games(turn), "overview": seen}
-        )
-    print_json(seen) if as_json else typer.echo(words)
+        words = turn.context.renderer.say(in_full(turn), facts.public(turn))
+    print_json(vars(seen)) if as_json else typer.echo(words)
 
 
 @app.command()
@@ -44,13 +42,11 @@ def enter(
         found = commands.find(turn, player)
         commands.enter(turn, TERMINAL, found, text)
         now = facts.player(turn, found)
-    missing = (
-        f"is not finished (missing: {', '.join(now['missing']) or 'nothing, but it breaks the rulebook'})"
-    )
+    missing = f"is not finished (missing: {', '.join(now.missing) or 'nothing, but it breaks the rulebook'})"
     state = {"seated": "has a seat", "withdrawn": "is withdrawn"}.get(
-        now["standing"], "is a standby" if now["complete"] else missing
+        now.state or "", "is a standby" if now.complete else missing
     )
-    typer.echo(f"The entry of {now['name']} {state}. The player is told.")
+    typer.echo(f"The entry of {now.name} {state}. The player is told.")
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import FAILURE, Json, app, fail, open_context, print_json, print_table, said
+from bot.cli.app import FAILURE, WRONG_CALL, Json, app, fail, opened, print_json, print_table, said
 
 
 @app.command()
@@ -13,7 +13,9 @@ def check(call: typer.Context, as_json: Json = False) -> None:
     """Try the settings against the real servers, without writing to anyone."""
     from bot.cli.checks import examine
 
-    with open_context(call) as context:
+    with opened(call, writing=False, warn=False) as context:
+        if context.refusal:
+            fail(context.refusal, WRONG_CALL)
         findings, calendar = examine(context)
     sound = all(finding.level != "wrong" for finding in findings)
     if as_json:
@@ -45,8 +47,10 @@ def backup(
     """Copy the registry, even while the bot runs. The copy holds secrets too."""
     from bot.registry.connection import back_up
 
-    with open_context(call) as context:
+    with opened(call, writing=False) as context:
         database = context.settings.storage.database
+        if not database.exists():
+            fail(f"There is no registry at {database} yet.")
         name = f"{database.name}.{context.clock():%Y%m%d-%H%M%S}"
         copy = file / name if file and file.is_dir() else file or database.with_name(name)
         if copy.exists():
@@ -65,10 +69,8 @@ def retry(
 
     from bot import inbox
     from bot.games.context import RefusalError
-    from bot.games.settings.apply import apply_settings
 
-    with open_context(call) as context:
-        apply_settings(context, context.settings)
+    with opened(call, writing=True) as context:
         try:
             inbox.try_again(context, number)
         except (RefusalError, DatabaseError):

@@ -11,6 +11,7 @@ from bot.cli.app import WRONG_CALL, Json, app, fail, print_json, print_table
 from bot.rules import nova_roma
 from bot.rules.bracket import RACE_SIZE
 from bot.rules.dice import DiceError, SeededDice, TypedDice
+from bot.rules.orders import Attack, CancelAttack, Enter, of_kind
 from bot.rules.rulebook import Rulebook, Starter
 from bot.rules.rulebooks import DEFAULT, RULEBOOKS
 
@@ -100,29 +101,32 @@ def parse(
     as_json: Json = False,
 ) -> None:
     """What the bot makes of a mail."""
+    from bot.notices import samples
+    from bot.notices.problems import to_mend
+    from bot.notices.views import Views
     from bot.reading import LARGEST_MAIL, MailKind, read_mail
     from bot.reports.renderer import Renderer
 
     book = rulebook_named(rulebook)
     with file.open("rb") as stream:
         reading = read_mail(stream.read(LARGEST_MAIL + 1), book)
-    order = reading.order
-    fields: dict[str, Any] = dict(order.fields)
-    dirty = {key: value for key, value in asdict(order.dirty).items() if value} if order.dirty else {}
-    if order.cancel_dirty and not dirty:
-        dirty = {"cancel": True} | ({"round": order.cancel_round} if order.cancel_round else {})
+    fields: dict[str, Any] = reading.fields
+    dirty: dict[str, Any] = {}
+    for order in reading.orders:
+        if isinstance(order, Attack | CancelAttack):
+            flag = {"cancel": True} if isinstance(order, CancelAttack) else {}
+            dirty = flag | {key: value for key, value in vars(order).items() if value}
+    same = any(order.same_as_last_time for order in of_kind(Enter, reading.orders))
     told: dict[str, Any] = {
         "kind": reading.kind,
         "fields": {MailKind.ENTRY: fields, MailKind.DIRTY: dirty}.get(reading.kind, {}),
     }
     if reading.kind is MailKind.ENTRY:
-        told |= {
-            key: value
-            for key, value in (("dirty", dirty), ("same_as_last_time", order.same_as_last_time))
-            if value
-        }
-    problems = () if reading.kind is MailKind.AUTOMATIC else (*reading.problems, *book.check(order.fields))
-    told["problems"] = [Renderer().problem(book, problem) for problem in problems]
+        told |= {key: value for key, value in (("dirty", dirty), ("same_as_last_time", same)) if value}
+    problems = () if reading.kind is MailKind.AUTOMATIC else (*reading.problems, *book.check(fields))
+    told["problems"] = [
+        Renderer().line([each], Views(samples.games(book))) for each in to_mend(problems, book)
+    ]
     told["text"] = reading.text
     if as_json:
         return print_json(told)

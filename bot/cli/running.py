@@ -14,10 +14,10 @@ from bot.cli.app import (
     fail,
     looking,
     new_folder,
+    opened,
     plain_errors,
     print_json,
     print_table,
-    read_settings,
     said,
 )
 from bot.cli.offline import RulebookName, rulebook_named
@@ -31,17 +31,15 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Serve the games until stopped."""
-    from bot.games.context import Context
     from bot.games.views.status import status
     from bot.service import Service, Waker, only_one
 
-    settings = read_settings(call)
     # Only the bot's own log: at their finer levels, libraries write passwords and orders into theirs.
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", level=logging.ERROR)
     logging.getLogger("ludi").setLevel(logging.WARNING if once else logging.INFO)
-    with plain_errors(call), only_one(settings):
-        service = Service(Context(settings))
-        waker = Waker(service, call.obj)
+    with opened(call, writing=True, warn=False) as context, only_one(context.settings):
+        service = Service(context)
+        waker = Waker(service)
         for each in (signal.SIGTERM, signal.SIGINT):
             signal.signal(each, lambda *_: waker.stop())
         if once:
@@ -51,7 +49,6 @@ def run(
             waker.serve()
         with service.context.turn() as turn:
             state = status(turn)
-        service.context.engine.dispose()
     if as_json:
         print_json(state)
     if once and not done:
@@ -102,9 +99,7 @@ def log(
     from bot.games.views.status import log_lines
 
     with looking(call) as turn:
-        lines, renderer = log_lines(turn, last), turn.context.renderer
-    for line in lines:
-        line["why"] = renderer.line("parts/log.html", {**line, "facts": line.pop("facts")})
+        lines = log_lines(turn, last)
     if as_json:
         return print_json(lines)
     rows = [(line["number"], said(line["at"]), line["who"], line["why"]) for line in lines]
@@ -119,7 +114,7 @@ def site(call: typer.Context) -> None:
 
     with looking(call) as turn:
         public, renderer, storage = site_view(turn), turn.context.renderer, turn.settings.storage
-    with plain_errors(call):
+    with plain_errors():
         site.write(renderer, public, storage.site)
         for failure in dict.fromkeys(renderer.failures):
             typer.echo(f"The built-in templates stood in for yours: {failure}", err=True)

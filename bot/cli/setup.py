@@ -39,7 +39,8 @@ def init(
 
     from bot import config
     from bot.reports.dates import roman_year, when
-    from bot.reports.renderer import TEMPLATES, Renderer
+    from bot.reports.renderer import Renderer
+    from bot.reports.wording import TEMPLATES
 
     file: Path = call.obj
     if file.exists():
@@ -68,7 +69,7 @@ def init(
     text = Renderer().page(
         "settings.toml.j2", facts | dates | {"servers": servers, "login": known.get("login", "password")}
     )
-    with plain_errors(call):
+    with plain_errors():
         file.write_text(text + "\n", encoding="utf-8")
     try:
         calendar = list(config.load(file).games.typed_dates())
@@ -141,21 +142,20 @@ def preview(
 ) -> None:
     """Show the mails of these games, played with invented players. Nothing is sent or stored."""
     from bot.demo.rehearsal import rehearse
+    from bot.notices.mails import Collected, Post
 
     settings = read_settings(call)
-    with plain_errors(call):
+    with plain_errors():
         rehearsal = rehearse(settings, folder and new_folder(folder) / "site")
         shown = set()
-        for number, mail in enumerate(rehearsal.mails, 1):
+        for number, (mail, letter) in enumerate(rehearsal.mails, 1):
             text = f"To: {mail.recipient}\nSubject: {mail.subject}\n\n{mail.text}"
             if folder:
-                (folder / f"{number:03}-{mail.template}.txt").write_text(text, encoding="utf-8")
-                (folder / f"{number:03}-{mail.template}.html").write_text(mail.html, encoding="utf-8")
+                (folder / f"{number:03}-{letter.code}.txt").write_text(text, encoding="utf-8")
+                (folder / f"{number:03}-{letter.code}.html").write_text(mail.html, encoding="utf-8")
             # Of the mails that many players get alike, one is enough.
-            reply = mail.text.split("\n\n")[1:2] if mail.template == "reply" else []
-            kind = (
-                number if mail.recipient == settings.mail.list else (mail.subject.partition("[")[0], *reply)
-            )
+            first = [each.code for each in letter.notices[:1]] if isinstance(letter, Collected) else []
+            kind = number if isinstance(letter, Post) else (mail.subject.partition("[")[0], *first)
             if kind not in shown:
                 shown.add(kind)
                 typer.echo(f"{'#' * 72}\n{text}")

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from bot.config import checked_address
 from bot.games.context import RefusalError
-from bot.games.players.roster import Row
+from bot.games.players.importing import Row
 from bot.rules.names import name_key, name_problem
 
 LARGEST_FILE = 5_000_000

@@ -1,5 +1,6 @@
 """The settings."""
 
+from bot.config.last_good import keep_as_good, last_good
 from bot.config.loading import SettingsError, load
 from bot.config.sections import Date, Server, Settings, Storage
 from bot.config.values import checked_address, checked_zone
@@ -12,5 +13,7 @@ __all__ = [
     "Storage",
     "checked_address",
     "checked_zone",
+    "keep_as_good",
+    "last_good",
     "load",
 ]

@@ -18,6 +18,7 @@ from bot.config.sections import (
     RulesSettings,
     Server,
     Settings,
+    Source,
     Storage,
 )
 from bot.config.values import A_DATE
@@ -29,8 +30,7 @@ class SettingsError(Exception):
 
 def load(path: Path) -> Settings:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        settings = Settings.model_validate(table, context=path.absolute().parent)
+        settings = Settings.parse(Source(path, path.read_text(encoding="utf-8-sig")))
         faults = [
             *_calendar_faults(settings.games),
             *_address_faults(settings),

@@ -1,6 +1,7 @@
 """The sections of the settings file."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
 import pydantic
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, field_validator, model_validator
 
 from bot.config.values import Address, AnyCase, Command, Count, Line, Moment, Place, checked_zone, is_loopback
 from bot.rules import bracket
@@ -52,7 +53,7 @@ class GamesSettings(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _open_games_are_plainer(cls, table: Any) -> Any:
+    def _defaults_of_open_games(cls, table: Any) -> Any:
         if isinstance(table, dict) and str(table.get("entry")).strip().lower() == "open":
             return {"title": "Ludi Circenses", "subject": "Ludi Circenses", "champion": "winner"} | table
         return table
@@ -168,7 +169,14 @@ class Storage(Section):
     templates: Place | None = None
 
 
+class Source(NamedTuple):
+    file: Path
+    text: str
+
+
 class Settings(Section):
+    _source: Source = PrivateAttr()
+
     games: GamesSettings
     rules: RulesSettings = RulesSettings()
     mail: MailSettings
@@ -176,6 +184,16 @@ class Settings(Section):
     smtp: Server
     limits: Limits = Limits()
     storage: Storage = Field(default={}, validate_default=True)
+
+    @classmethod
+    def parse(cls, source: Source) -> Self:
+        settings = cls.model_validate(tomllib.loads(source.text), context=source.file.absolute().parent)
+        settings._source = source
+        return settings
+
+    @property
+    def source(self) -> Source:
+        return self._source
 
     @property
     def terms(self) -> RuleSettings:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.games.players.roster import Row
+from bot.games.players.importing import Row
 from bot.rules.rulebook import FieldKind, Rulebook
 
 _ROMANS = (

@@ -3,9 +3,10 @@
 import hashlib
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from email.message import EmailMessage
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import select
@@ -14,29 +15,37 @@ from sqlalchemy.orm import undefer_group
 from bot import inbox, site
 from bot.config import Settings
 from bot.demo.cast import cast
+from bot.demo.watching import Letters, WatchedRenderer
 from bot.games.calendar import slots
 from bot.games.calendar.steps import advance
-from bot.games.context import Context
+from bot.games.context import Context, Surroundings
 from bot.games.mail.queue import tell_editors
-from bot.games.players.roster import import_rows
+from bot.games.players.importing import import_rows
 from bot.games.rounds import ending
 from bot.games.settings.apply import apply_settings
+from bot.games.views import facts
 from bot.games.views.site_view import site_view
-from bot.registry.models import Outgoing, Sending
-from bot.reports.renderer import Renderer
+from bot.notices import mails
+from bot.notices.announcements import EditorCalledOff, EditorPostponed
+from bot.notices.editors import Bounced
+from bot.notices.notice import every_notice
+from bot.registry.connection import scratch_copy
+from bot.registry.models import Outgoing, SeatState, Sending
 from bot.rules.rulebooks import RULEBOOKS
 from bot.transport.mailbox import Mail
 
 
 @dataclass
 class Rehearsal:
-    mails: list[Outgoing] = field(default_factory=list)
+    mails: list[tuple[Outgoing, mails.Letter]] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
-class _WatchedRenderer(Renderer):
-    def __init__(self, folder: Path | None, failures: list[str]) -> None:
-        super().__init__(folder)
+class _Renderer(WatchedRenderer):
+    """It keeps each failure of an editor's template for the report, and mails nobody about it."""
+
+    def __init__(self, letters: Letters, failures: list[str], folder: Path | None) -> None:
+        super().__init__(letters, folder)
         self._noted = failures
 
     def fail(self, failure: str) -> None:
@@ -49,14 +58,16 @@ def rehearse(settings: Settings, site_folder: Path | None = None) -> Rehearsal:
     rehearsal = Rehearsal()
     with tempfile.TemporaryDirectory() as scratch:
         whole = _Games(settings, Path(scratch, "whole"), rehearsal, players=18)
+        whole.play(until=whole.now)
+        whole.render_every_notice()
         whole.play()
         with whole.context.turn() as turn:
             site.write(whole.context.renderer, site_view(turn), site_folder or Path(scratch, "site"))
-        shown = {mail.template for mail in rehearsal.mails}
+        shown = {type(letter) for _, letter in rehearsal.mails}
         mishaps = Rehearsal(failures=rehearsal.failures)
         small = _Games(settings, Path(scratch, "small"), mishaps, players=2)
         small.meet_with_mishaps()
-        rehearsal.mails += [mail for mail in mishaps.mails if mail.template not in shown]
+        rehearsal.mails += [(mail, letter) for mail, letter in mishaps.mails if type(letter) not in shown]
         for games in (whole, small):
             games.context.engine.dispose()
     return rehearsal
@@ -66,24 +77,37 @@ class _Games:
     def __init__(self, settings: Settings, database: Path, rehearsal: Rehearsal, players: int) -> None:
         self.now = settings.games.calendar()[0].when
         self.rehearsal = rehearsal
+        self.letters: Letters = {}
         self.romans = {each.email: each for each in cast(RULEBOOKS[settings.games.rulebook])[:players]}
-        storage = settings.storage.model_copy(update={"database": database})
         mail = settings.mail.model_copy(update={"editors": settings.mail.editors or ("editor@example.org",)})
-        settings = settings.model_copy(update={"storage": storage, "mail": mail})
-        self.context = Context(
-            settings, lambda: self.now, lambda purpose: hashlib.sha256(purpose.encode()).digest()
+        settings = settings.model_copy(update={"mail": mail})
+        surroundings = Surroundings(
+            clock=lambda: self.now,
+            entropy=lambda purpose: hashlib.sha256(purpose.encode()).digest(),
+            renderer=partial(_Renderer, self.letters, rehearsal.failures),
         )
-        self.context.renderer = _WatchedRenderer(storage.templates, rehearsal.failures)
-        apply_settings(self.context, settings)
+        self.context = Context(settings, scratch_copy(database), surroundings)
+        apply_settings(self.context, settings, self.now)
         with self.context.turn() as turn:
             rows = [roman.row for roman in self.romans.values()]
             import_rows(turn, rows, turn.games.year)
 
+    def render_every_notice(self) -> None:
+        """Each sample, and the same with every flag off, as it would go to a player who has entered."""
+        with self.context.turn() as turn:
+            views = replace(facts.private(turn, turn.seats(SeatState.SEATED)[0].player), foreword="Quirites!")
+        for kind in every_notice():
+            example = kind.example()
+            flags = {name: False for name, value in vars(example).items() if value is True}
+            for notice in [example, *([kind(**vars(example) | flags)] if flags else [])]:
+                letter = notice if isinstance(notice, mails.Letter) else mails.News([notice])
+                self.context.renderer.mail(letter, views)
+
     def play(self, until: datetime | None = None) -> None:
         while True:
             advance(self.context, self.now)
-            while mails := self._sent():
-                for mail in mails:
+            while sent := self._sent():
+                for mail in sent:
                     self._answer(mail)
             due = advance(self.context, self.now)
             if due is None or (until and due > until):
@@ -94,12 +118,12 @@ class _Games:
         self.play(until=self.now)
         self._write("stranger@example.org", "May I race too?")
         with self.context.turn() as turn:
-            slots.tell_of_new_dates(turn, "postponed")
-            tell_editors(turn, "bounced", address="lost@example.org", name=None)
+            slots.tell_of_new_dates(turn, EditorPostponed())
+            tell_editors(turn, Bounced("lost@example.org", None))
             start = turn.slot("start", 1).due
         self.play(until=start + timedelta(microseconds=1))
         with self.context.turn() as turn:
-            ending.call_off(turn, "editor")
+            ending.call_off(turn, EditorCalledOff())
         self.play()
 
     def _sent(self) -> Sequence[Outgoing]:
@@ -107,16 +131,17 @@ class _Games:
             queued = (
                 select(Outgoing).where(Outgoing.state == Sending.QUEUED).options(undefer_group("content"))
             )
-            mails = turn.session.scalars(queued.order_by(Outgoing.id)).all()
-            for mail in mails:
+            sent = turn.session.scalars(queued.order_by(Outgoing.id)).all()
+            for mail in sent:
                 mail.state, mail.sent = Sending.SENT, self.now
             turn.session.flush()
-            turn.session.expunge_all()
-        self.rehearsal.mails += mails
-        return mails
+        self.rehearsal.mails += [(mail, self.letters[mail.text]) for mail in sent]
+        return sent
 
     def _answer(self, mail: Outgoing) -> None:
-        called = mail.template == "opening" and self.context.settings.games.entry == "open"
+        called = (
+            isinstance(self.letters[mail.text], mails.Opening) and self.context.settings.games.entry == "open"
+        )
         for roman in self.romans.values():
             if (called or roman.email == mail.recipient) and (text := roman.answer()):
                 self._write(roman.email, text, mail)

@@ -2,7 +2,6 @@
 
 import os
 import queue
-import re
 import secrets
 import smtplib
 import threading
@@ -11,16 +10,21 @@ from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 
-from bot import config
 from bot.demo.cast import Roman, cast
 from bot.demo.servers import HOST, Servers
-from bot.games.context import Context
-from bot.games.players.roster import import_rows
+from bot.demo.watching import Letters, WatchedRenderer
+from bot.games.context import Context, Surroundings
+from bot.games.players.importing import import_rows
+from bot.games.settings.opening import open_context
 from bot.games.views.status import status
+from bot.notices import mails
+from bot.notices.attacks import AttackTried
+from bot.notices.problems import PleaseMend
 from bot.rules.rulebook import Rulebook
 from bot.service import Service, Waker
 
@@ -72,11 +76,12 @@ def play(book: Rulebook, folder: Path) -> bool:
     post: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
     with Servers(BOT, os.environ[_PASSWORD_ENV], lambda *mail: post.put(mail)) as servers:
         show = _Show(cast(book), folder / "mails", servers.smtp_port)
-        service = Service(Context(_settings(book, folder, servers)))
+        watched = Surroundings(renderer=partial(WatchedRenderer, show.letters))
+        service = Service(open_context(_write_settings(book, folder, servers), watched))
         with service.context.turn() as turn:
             rows = [roman.row for roman in show.romans.values()]
             import_rows(turn, rows, turn.games.year)
-        waker = Waker(service, folder / "ludi.toml")
+        waker = Waker(service)
         bot = threading.Thread(target=waker.serve)
         bot.start()
         try:
@@ -92,14 +97,14 @@ def play(book: Rulebook, folder: Path) -> bool:
     return state["phase"] == "over"
 
 
-def _settings(book: Rulebook, folder: Path, servers: Servers) -> config.Settings:
+def _write_settings(book: Rulebook, folder: Path, servers: Servers) -> Path:
     now = datetime.now(UTC).replace(microsecond=0)
     dates = [(now + timedelta(seconds=seconds)).isoformat() for seconds in _SECONDS]
     text = _SETTINGS.format(
         *dates, rulebook=book.name, bot=BOT, list=LIST, host=HOST, servers=servers, password_env=_PASSWORD_ENV
     )
     (folder / "ludi.toml").write_text(text, encoding="utf-8")
-    return config.load(folder / "ludi.toml")
+    return folder / "ludi.toml"
 
 
 def _watch(
@@ -122,6 +127,7 @@ class _Show:
     def __init__(self, romans: list[Roman], folder: Path, smtp_port: int) -> None:
         self.romans = {roman.email: roman for roman in romans}
         self.count = 0
+        self.letters: Letters = {}
         self._folder, self._smtp_port = folder, smtp_port
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.say(
@@ -137,22 +143,27 @@ class _Show:
     def receive(self, recipient: str, raw: bytes) -> None:
         mail = message_from_bytes(raw, policy=policy.default)
         body = mail.get_body(("plain",))
-        paragraphs = body.get_content().replace("\r\n", "\n").split("\n\n") if body else []
+        text = body.get_content().replace("\r\n", "\n") if body else ""
+        letter, paragraphs = self.letters[text], text.split("\n\n")
         self._keep(f"to-{recipient}", raw)
         if recipient == LIST:
             self.heading(f"To the list: {paragraphs[0].splitlines()[0]}")
             self.say("\n\n".join(paragraphs[2:-1]) + "\n")
         elif roman := self.romans.get(recipient):
-            secret = [each for each in paragraphs if re.match(r"Your (sabotage|assassination) ", each)]
-            if secret or roman.is_shown or "invitation" not in mail["Subject"]:
-                self._show_personal(roman, mail, secret or paragraphs[1:2] + _questions(paragraphs))
-            if text := roman.answer():
-                self._reply(roman, mail, text)
+            self._show_personal(roman, letter, paragraphs)
+            if answer := roman.answer():
+                self._reply(roman, mail, answer)
 
-    def _show_personal(self, roman: Roman, mail: EmailMessage, paragraphs: list[str]) -> None:
-        if roman.is_shown or not re.search("^Re:|how you did", mail["Subject"]):
-            self.say(f"ludi to {roman.name}:", "bold")
-            self.say("\n".join("    " + line for each in paragraphs for line in each.split("\n")), "dim")
+    def _show_personal(self, roman: Roman, letter: mails.Letter, paragraphs: list[str]) -> None:
+        """Of each mail one paragraph: the news of a dirty action, or else the first after the greeting."""
+        if not (roman.is_shown or isinstance(letter, mails.News)):
+            return
+        notices = letter.notices if isinstance(letter, mails.Collected | mails.Outcome) else ()
+        shown = paragraphs[2:3] if notices and isinstance(notices[0], AttackTried) else paragraphs[1:2]
+        if any(isinstance(each, PleaseMend) for each in notices):
+            shown += [each for each in paragraphs if each.startswith("* ")]
+        self.say(f"ludi to {roman.name}:", "bold")
+        self.say("\n".join("    " + line for each in shown for line in each.split("\n")), "dim")
 
     def _reply(self, roman: Roman, mail: EmailMessage, text: str) -> None:
         reply = EmailMessage(policy.SMTP)
@@ -172,7 +183,3 @@ class _Show:
     def _keep(self, name: str, raw: bytes) -> None:
         self.count += 1
         (self._folder / f"{self.count:03}-{name.partition('@')[0]}.eml").write_bytes(raw)
-
-
-def _questions(paragraphs: list[str]) -> list[str]:
-    return [each for each in paragraphs if each.startswith("* ") and "?" in each]

@@ -1,4 +1,4 @@
-"""The Circus is everything that the use cases need; a Turn is one transaction in it."""
+"""The Context is everything that the use cases need; a Turn is one transaction in it."""
 
 import secrets
 from base64 import b32encode
@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select
+from sqlalchemy import Engine, delete, select
 from sqlalchemy.orm import Session
 
 from bot.config import Settings
-from bot.registry.connection import open_registry
 from bot.registry.models import AlreadyTold, Games, Player, Round, Seat, SeatState, Slot
 from bot.reports.renderer import Renderer
 from bot.rules.rulebook import Rulebook
@@ -23,35 +22,53 @@ Clock = Callable[[], datetime]
 Entropy = Callable[[str], bytes]
 """Gives 32 secret bytes. It is told their purpose, so that a test can give the same ones twice."""
 
-Note = dict[str, Any]
-"""One thing to tell a player: a `code`, which names a macro in notes.html, and its facts."""
-
 
 class RefusalError(Exception):
     """What an editor asked for cannot be done. The message says why."""
 
 
-def note(code: str, **facts: Any) -> Note:
-    return {"code": code, **facts}
+@dataclass(frozen=True)
+class Surroundings:
+    """What a test or a rehearsal puts in place of the real thing."""
+
+    clock: Clock = lambda: datetime.now(UTC)
+    entropy: Entropy = lambda purpose: secrets.token_bytes(32)
+    renderer: Callable[[Path | None], Renderer] = Renderer
 
 
 class Context:
-    def __init__(
-        self,
-        settings: Settings,
-        clock: Clock = lambda: datetime.now(UTC),
-        entropy: Entropy = lambda purpose: secrets.token_bytes(32),
-    ) -> None:
+    def __init__(self, settings: Settings, engine: Engine, surroundings: Surroundings) -> None:
+        self.engine, self.surroundings = engine, surroundings
+        self.clock, self.entropy = surroundings.clock, surroundings.entropy
+        self.refusal: str | None = None  # why the settings file is not in force, while it is not
+        self.use(settings)
+
+    def use(self, settings: Settings) -> None:
         self.settings = settings
-        self.clock = clock
-        self.entropy = entropy
-        self.engine = open_registry(settings.storage.database)
-        self.renderer = Renderer(settings.storage.templates)
+        self.renderer = self.surroundings.renderer(settings.storage.templates)
 
     @contextmanager
     def turn(self) -> Iterator["Turn"]:
-        with Session(self.engine) as session, session.begin():
-            yield Turn(self, session, session.get_one(Games, self.settings.games.id), self.clock())
+        """The current games are kept from turn to turn, until another connection has written."""
+        with Session(self.engine, expire_on_commit=False) as session:
+            with session.begin():
+                connection = session.connection()
+                kept, version = connection.info, connection.exec_driver_sql("PRAGMA data_version").scalar()
+                seen, games = kept.pop("games", (None, None))
+                if seen == version:
+                    session.add(games)
+                else:
+                    games = session.scalars(select(Games).where(Games.current)).one()
+                yield Turn(self, session, games, self.clock())
+            if games.current:
+                kept["games"] = version, games
+
+    @contextmanager
+    def session(self) -> Iterator[Session]:
+        """For work that may change which games are current. It keeps only what it commits."""
+        with Session(self.engine) as session:
+            session.connection().info.pop("games", None)
+            yield session
 
 
 @dataclass
@@ -119,3 +136,8 @@ class Turn:
             return False
         self.session.add(AlreadyTold(key=key))
         return True
+
+    def may_tell_again(self, topic: str) -> None:
+        """Undoes `first_time` for all that began with this word."""
+        told = AlreadyTold.key.startswith(f"{self.games.id} {topic} ", autoescape=True)
+        self.session.execute(delete(AlreadyTold).where(told))

@@ -13,11 +13,12 @@ from bot.games.context import Context, RefusalError, Turn
 from bot.games.mail.queue import tell_editors
 from bot.games.orders import OrderTime
 from bot.inbox import automatic, editors, people
-from bot.inbox.incoming import Incoming, Outcome
+from bot.inbox.incoming import Incoming
+from bot.notices.editors import MailSetAside
+from bot.notices.log import SetAside
 from bot.reading import LARGEST_MAIL, Code, Envelope, MailKind, Reading, read_envelope, read_mail
 from bot.registry.models import LogLine
 from bot.rules.rulebook import Problem
-from bot.rules.rulebooks import RULEBOOKS
 from bot.transport.mailbox import Mail
 
 _SEEN = select(LogLine.id).where(LogLine.fingerprint == bindparam("fingerprint"))
@@ -27,8 +28,8 @@ log = logging.getLogger("ludi")
 
 def receive(context: Context, mail: Mail) -> None:
     try:
-        reading = _read(context, mail)
         with context.turn() as turn:
+            reading = _read(turn, mail)
             if line := _log_if_new(turn, mail, reading.envelope):
                 _handle(line, Incoming(turn, reading, OrderTime.at(turn, line)))
                 log.info("Mail %d: %s", line.id, line.what)
@@ -48,7 +49,7 @@ def try_again(context: Context, number: int) -> None:
             )
         if line.games_id != turn.games.id:
             raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
-        reading = _read(context, Mail(line.at, line.raw, line.facts["whole"]))
+        reading = _read(turn, Mail(line.at, line.raw, line.facts["whole"]))
         _handle(line, Incoming(turn, reading, OrderTime(line.facts["stamp"], line.facts["next_round"])))
         line.raw = None
 
@@ -62,18 +63,17 @@ def describe(error: Exception) -> str:
     return f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
 
 
-def _read(context: Context, mail: Mail) -> Reading:
-    games = context.settings.games
+def _read(turn: Turn, mail: Mail) -> Reading:
     if mail.whole:
-        return read_mail(mail.raw, RULEBOOKS[games.rulebook], games.subject)
-    header = read_mail(mail.raw + b"\r\n\r\n", RULEBOOKS[games.rulebook], games.subject)
+        return read_mail(mail.raw, turn.book, turn.games.subject)
+    header = read_mail(mail.raw + b"\r\n\r\n", turn.book, turn.games.subject)
     too_large = Problem(Code.TOO_LARGE, None, str(LARGEST_MAIL // 1_000_000))
     return Reading(header.envelope, MailKind.UNKNOWN, problems=(too_large,), our_subject=header.our_subject)
 
 
 def _handle(line: LogLine, incoming: Incoming) -> None:
     automatic.replace_exposed_secrets(incoming)
-    line.what = automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
+    line.what = (automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)).code
     line.facts = {"capped": True} if incoming.capped else {}
 
 
@@ -103,7 +103,7 @@ def _set_aside(context: Context, mail: Mail, error: str) -> None:
     with context.turn() as turn:
         if line := _log_if_new(turn, mail, read_envelope(mail.raw)):
             given = OrderTime.at(turn, line)
-            line.what, line.raw = Outcome.SET_ASIDE, mail.raw
+            line.what, line.raw = SetAside.code, mail.raw
             line.facts = {
                 "error": error,
                 "whole": mail.whole,
@@ -112,4 +112,4 @@ def _set_aside(context: Context, mail: Mail, error: str) -> None:
             }
             log.error("Mail %d is set aside: %s", line.id, error)
             if turn.first_time("set aside", error, turn.local(turn.now).date()):
-                tell_editors(turn, "set_aside", number=line.id, sender=line.who, error=error)
+                tell_editors(turn, MailSetAside(line.id, line.who, error))

@@ -4,32 +4,33 @@ import re
 
 from sqlalchemy import select
 
-from bot.games.context import note
 from bot.games.mail.keys import KEY, QUESTION, tokens_in
-from bot.games.mail.queue import tell_editors, write_to
+from bot.games.mail.queue import tell, tell_editors
 from bot.games.players.roster import player_at
 from bot.inbox import caps, holds, newcomers
-from bot.inbox.incoming import Incoming, Outcome
+from bot.inbox.incoming import Incoming
+from bot.notices import log, proof
+from bot.notices.editors import Bounced
 from bot.reading import Machine
-from bot.registry.models import Bounce, Hold, Key, Outgoing
+from bot.registry.models import Audience, Bounce, Hold, Key, Outgoing
 
 _OUR_MESSAGE_ID = re.compile(r"<[a-z2-7]{12}(?:\.[LQ]-[A-Z2-7]{12}){0,2}@[^<>\s]{1,253}>")
 _MOST_TOKENS = 200
 
 
-def sort_out(incoming: Incoming) -> Outcome | None:
+def sort_out(incoming: Incoming) -> log.MailOutcome | None:
     """None for a mail from a person."""
     envelope, mail = incoming.envelope, incoming.turn.settings.mail
     if envelope.machine is Machine.BOUNCE and _mark_bounce(incoming):
-        return Outcome.BOUNCE
+        return log.Bounce()
     if envelope.sender == mail.address:
-        return Outcome.OWN
+        return log.Own()
     if incoming.through_a_list:
         newcomers.tell_member(incoming)
-        return Outcome.LIST
+        return log.List()
     if envelope.machine:
-        return Outcome.AUTOMATIC
-    return None if envelope.sender else Outcome.NO_SENDER
+        return log.Automatic()
+    return None if envelope.sender else log.NoSender()
 
 
 def replace_exposed_secrets(incoming: Incoming) -> None:
@@ -46,9 +47,7 @@ def replace_exposed_secrets(incoming: Incoming) -> None:
     for hold in turn.session.scalars(asked).all():
         holds.ask_anew(incoming, hold)
     for key in keys:
-        if (player := player_at(turn, key.address)) and (
-            mail := write_to(turn, player, "news", notes=[note("key_replaced")])
-        ):
+        if (player := player_at(turn, key.address)) and (mail := tell(turn, player, proof.KeyReplaced())):
             caps.count(turn, mail, caps.Allowance.PROVEN)
 
 
@@ -59,7 +58,7 @@ def _mark_bounce(incoming: Incoming) -> bool:
     # A returned reply also names the mails before it in the thread.
     ours = select(Outgoing).where(Outgoing.message_id.in_(returned)).order_by(Outgoing.id.desc())
     if mail := turn.session.scalar(ours.limit(1)):
-        if mail.template == "stranger":
+        if mail.audience == Audience.STRANGER:
             return True
         address = mail.recipient
     elif key := turn.session.scalar(select(Key).where(Key.token.in_(tokens_in(KEY, text)[:_MOST_TOKENS]))):
@@ -69,5 +68,5 @@ def _mark_bounce(incoming: Incoming) -> bool:
     if not turn.session.get(Bounce, address):
         turn.session.add(Bounce(address=address, at=turn.now))
         player = player_at(turn, address)
-        tell_editors(turn, "bounced", address=address, name=player and player.name)
+        tell_editors(turn, Bounced(address, player.name if player else None))
     return True

@@ -1,19 +1,17 @@
-"""Replies, and the daily allowances that keep a loop or a flood from spending the provider's quota."""
+"""The daily allowances that keep a loop or a flood from spending the provider's quota."""
 
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
-from typing import Any
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.games.context import Note, Turn
+from bot.games.context import Turn
 from bot.games.mail.keys import QUESTION, tokens_in
-from bot.games.mail.queue import tell_editors, write_to, write_to_stranger
-from bot.inbox.incoming import Incoming
-from bot.registry.models import Outgoing, Player, ReplyCount, Sending
+from bot.games.mail.queue import tell_editors
+from bot.notices.editors import CapReached
+from bot.registry.models import Outgoing, ReplyCount, Sending
 
 _EVERYONE = ""
-_LONGEST_THREAD = 10
 _WAITING = select(Outgoing).where(
     Outgoing.recipient == bindparam("address"), Outgoing.state == Sending.WAITING
 )
@@ -23,31 +21,6 @@ class Allowance(StrEnum):
     PROVEN = "proven"
     UNPROVEN = "unproven"
     STRANGER = "stranger"
-
-
-def reply_to_player(incoming: Incoming, player: Player, proven: bool, notes: list[Note], **told: Any) -> None:
-    """To the listed address, whatever the mail's From, Reply-To or Cc."""
-    told = {"problems": incoming.reading.problems, "held": None, **told}
-    if mail := write_to(incoming.turn, player, "reply", notes=notes, **told):
-        as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
-
-
-def reply_to_stranger(incoming: Incoming, notes: list[Note], address: str = "", **told: Any) -> None:
-    mail = write_to_stranger(incoming.turn, address or incoming.envelope.sender, notes, **told)
-    as_reply(incoming, mail, Allowance.STRANGER)
-
-
-def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
-    envelope, parent = incoming.envelope, incoming.parent
-    mail.is_reply = True
-    if envelope.message_id:
-        mail.references = [*envelope.references[-_LONGEST_THREAD:], envelope.message_id]
-    # Some clients thread by subject. The writer's own is never used: it may hold an order, which
-    # would then stand in every later mail of the thread.
-    if parent and parent.recipient == mail.recipient and _tokens(parent) == _tokens(mail):
-        mail.subject = f"Re: {parent.subject.removeprefix('Re: ')}"
-    if not count(incoming.turn, mail, allowance):
-        incoming.capped = True
 
 
 def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
@@ -60,7 +33,7 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
             turn.session.delete(waiting)
         return True
     if turn.first_time("cap", today, allowance):
-        tell_editors(turn, "cap_reached", allowance=allowance, address=mail.recipient)
+        tell_editors(turn, CapReached(allowance, mail.recipient))
     tomorrow = today + timedelta(days=1)
     if waiting:
         turn.session.delete(waiting)
@@ -71,10 +44,6 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
     mail.state = Sending.WAITING
     mail.not_before = datetime.combine(tomorrow, time(), turn.local(turn.now).tzinfo)
     return False
-
-
-def _tokens(mail: Outgoing) -> str:
-    return mail.message_id.partition("@")[0].partition(".")[2]
 
 
 def _spend(turn: Turn, day: date, allowance: Allowance, address: str, share: float = 1) -> bool:

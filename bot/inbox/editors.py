@@ -1,17 +1,21 @@
 """An editor's commands by mail. Each is a fixed first line, and needs proof as a player's order does."""
 
 import re
+from collections.abc import Sequence
 
-from bot.games.context import RefusalError, note
+from bot.games.context import RefusalError
 from bot.games.editor import commands
-from bot.games.mail.keys import key_for
-from bot.games.mail.queue import write
+from bot.games.mail.queue import write_to_editor
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_named
-from bot.games.views.overview import overview
+from bot.games.views.overview import in_full
 from bot.inbox import holds
-from bot.inbox.caps import Allowance, as_reply, reply_to_player, reply_to_stranger
-from bot.inbox.incoming import Incoming, Outcome
+from bot.inbox.caps import Allowance
+from bot.inbox.incoming import Incoming
+from bot.inbox.replies import as_reply, reply_to_player, reply_to_stranger
+from bot.notices import editors as told
+from bot.notices import edits, log
+from bot.notices.notice import Notice
 from bot.registry.models import Hold
 
 _COMMAND = re.compile(
@@ -21,7 +25,7 @@ _COMMAND = re.compile(
 )
 
 
-def answer(incoming: Incoming) -> Outcome | None:
+def answer(incoming: Incoming) -> log.MailOutcome | None:
     """None for a mail that is no business of the desk."""
     turn, sender = incoming.turn, incoming.envelope.sender
     editors, text = turn.settings.mail.editors, incoming.reading.text.strip()
@@ -36,39 +40,39 @@ def answer(incoming: Incoming) -> Outcome | None:
         if command["player"] and not player_named(turn, command["player"]):
             return None
         # Read as an order, "enter for" a rival would change the writer's own entry.
-        told = [note("editors_only")]
-        reply_to_player(incoming, player, False, told, problems=()) if player else reply_to_stranger(
-            incoming, told
-        )
-        return Outcome.ANSWERED
+        if player:
+            reply_to_player(incoming, player, False, [edits.EditorsOnly()], with_problems=False)
+        else:
+            reply_to_stranger(incoming, [edits.EditorsOnly()])
+        return log.Answered()
     if command and incoming.returns_key_of(sender):
         _carry_out(incoming, sender, text, incoming.given)
     elif command:
         hold = holds.place(incoming, sender, command=text)
-        _reply(incoming, sender, "asked", hold.token, command=text)
-        return Outcome.HELD
-    elif not player and incoming.keys and not incoming.reading.order.bare:
-        _reply(incoming, sender, "no_command")
+        _reply(incoming, sender, [told.CommandHeld(text)], hold.token)
+        return log.Held()
+    elif not player and incoming.keys and not incoming.reading.orders:
+        _reply(incoming, sender, [told.NoCommand(), told.Commands()])
     else:
         return None
-    return Outcome.ANSWERED
+    return log.Answered()
 
 
 def _first_line(text: str) -> re.Match[str] | None:
     return _COMMAND.fullmatch(" ".join(text.partition("\n")[0][:200].split()))
 
 
-def _settle(incoming: Incoming, hold: Hold) -> Outcome:
+def _settle(incoming: Incoming, hold: Hold) -> log.MailOutcome:
     answer = incoming.reading.answer
     if hold.open and answer is None and holds.ask_again(hold):
-        _reply(incoming, hold.address, "asked", hold.token, command=hold.command)
-        return Outcome.ANSWERED
+        _reply(incoming, hold.address, [told.CommandHeld(hold.command or "")], hold.token)
+        return log.Answered()
     confirmed, hold.open = hold.open and answer, False
     if confirmed:
         _carry_out(incoming, hold.address, hold.command or "", OrderTime.of(hold))
-        return Outcome.CONFIRMED
-    _reply(incoming, hold.address, "not_done", reason="")
-    return Outcome.DROPPED
+        return log.Confirmed()
+    _reply(incoming, hold.address, [told.NotDone("")])
+    return log.Dropped()
 
 
 def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> None:
@@ -82,14 +86,11 @@ def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> 
         elif command["foreword"]:
             commands.foreword(turn, editor, rest)
     except RefusalError as refusal:
-        _reply(incoming, editor, "not_done", reason=str(refusal))
+        _reply(incoming, editor, [told.NotDone(str(refusal))])
     else:
-        _reply(incoming, editor, "overview" if command["overview"] else "done", overview=overview(turn))
+        _reply(incoming, editor, [*([] if command["overview"] else [told.Done()]), *in_full(turn)])
 
 
-def _reply(incoming: Incoming, editor: str, code: str, question: str = "", **told: object) -> None:
-    turn = incoming.turn
-    proven = incoming.returns_key_of(editor)
-    tokens = [key_for(turn, editor), *([question] if question else [])]
-    mail = write(turn, editor, "editors", tokens=tokens, note=note(code, **told))
-    as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
+def _reply(incoming: Incoming, editor: str, notices: Sequence[Notice], question: str = "") -> None:
+    allowance = Allowance.PROVEN if incoming.returns_key_of(editor) else Allowance.UNPROVEN
+    as_reply(incoming, write_to_editor(incoming.turn, editor, notices, question), allowance)

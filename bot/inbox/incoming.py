@@ -1,7 +1,6 @@
-"""A mail on its way through the inbox, and what can become of it."""
+"""A mail on its way through the inbox."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 
 from sqlalchemy import select
@@ -10,25 +9,9 @@ from bot.games.context import Turn
 from bot.games.mail.keys import KEY, tokens_in
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_at
+from bot.notices.problems import ToMend, to_mend
 from bot.reading import Envelope, Machine, Reading
 from bot.registry.models import Key, Outgoing, Player
-
-
-class Outcome(StrEnum):
-    """What the log says. It never tells one kind of order from another, since editors race too."""
-
-    ANSWERED = "answered"
-    HELD = "held"
-    CONFIRMED = "confirmed"
-    DROPPED = "dropped"
-    STRANGER = "stranger"
-    UNRELATED = "unrelated"
-    NO_SENDER = "no_sender"
-    OWN = "own"
-    LIST = "list"
-    AUTOMATIC = "automatic"
-    BOUNCE = "bounce"
-    SET_ASIDE = "set_aside"
 
 
 @dataclass
@@ -41,6 +24,10 @@ class Incoming:
     @property
     def envelope(self) -> Envelope:
         return self.reading.envelope
+
+    @property
+    def problems(self) -> list[ToMend]:
+        return to_mend(self.reading.problems, self.turn.book)
 
     @property
     def through_a_list(self) -> bool:

@@ -66,11 +66,11 @@ def _read_persons(mail: parts.Part, envelope: Envelope, name: str, rulebook: Rul
         remainder = subjects.remainder(envelope.subject, ours)
         subject = read_text(remainder, rulebook)
         # A title such as "Chariot Racing" names no chariot.
-        if ":" not in remainder and subject.order.fields.keys() & {"driver", "chariot"}:
+        if ":" not in remainder and subject.fields.keys() & {"driver", "chariot"}:
             subject = body
         # Above a question or a complaint, "Sabotage the reds" is only the topic.
         topical = any(has(line, *_TALK) for line in lines)
-        ordered = (subject.order or subject.kind is MailKind.DIRTY) and not topical
+        ordered = (subject.orders or subject.name or subject.kind is MailKind.DIRTY) and not topical
         if ordered or subject.kind in (MailKind.STATUS, MailKind.HELP):
             return replace(subject, text=body.text, whole_text=text)
     if says_nothing(lines) and (attached := parts.attachment_of(mail)):
@@ -85,7 +85,7 @@ def _read_body(text: str, rulebook: Rulebook, writer: Sequence[str] = ()) -> tup
         return replace(reading, problems=(problem(Code.TEXT_TOO_LONG, None, LONGEST_TYPED),)), []
     notes = Notes(rulebook, words_of(rulebook.name))
     typed = read_lines(lines, notes)
-    kind, order, problems = weigh(notes)
-    answer = answer_of(typed, " ".join(writer)) if kind is MailKind.UNKNOWN and not order else None
-    answer = None if answer and problems else answer
-    return replace(reading, kind=kind, order=order, problems=problems, answer=answer), typed
+    read = weigh(notes)
+    answer = answer_of(typed, " ".join(writer)) if read.kind is MailKind.UNKNOWN and not read.orders else None
+    answer = None if answer and read.problems else answer
+    return replace(read, answer=answer, text=reading.text, whole_text=text), typed

@@ -1,10 +1,9 @@
 """What the reader makes of a mail."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.rules.dirty import Action
+from bot.rules.orders import Order, fields_of
 from bot.rules.rulebook import Problem
 
 
@@ -28,33 +27,6 @@ class Envelope:
     machine: Machine | None = None
 
 
-@dataclass(frozen=True)
-class Dirty:
-    action: Action
-    factio: str
-    round: str | None = None  # "quarter", "semi", "final" or "round-1"
-
-
-@dataclass(frozen=True)
-class Order:
-    """What a player wants done, however it reached the bot."""
-
-    fields: Mapping[str, str | int] = field(default_factory=dict)
-    same_as_last_time: bool = False
-    dirty: Dirty | None = None
-    cancel_dirty: bool = False
-    cancel_round: str | None = None  # the round that a cancelling names
-    withdraw: bool = False
-
-    @property
-    def bare(self) -> "Order":
-        """Without the writer's name, which orders nothing."""
-        return replace(self, fields={name: value for name, value in self.fields.items() if name != "player"})
-
-    def __bool__(self) -> bool:
-        return bool(self.fields or self.same_as_last_time or self.dirty or self.cancel_dirty or self.withdraw)
-
-
 class MailKind(StrEnum):
     ENTRY = "entry"
     DIRTY = "dirty"
@@ -69,9 +41,15 @@ class MailKind(StrEnum):
 class Reading:
     envelope: Envelope
     kind: MailKind
-    order: Order = field(default_factory=Order)
+    orders: tuple[Order, ...] = ()
+    name: str = ""  # of the player, where the writer gives one
     problems: tuple[Problem, ...] = ()
     answer: bool | None = None  # True for a plain yes and nothing more, False for a no
     our_subject: bool = False
     text: str = ""  # what the writer typed, without quoted history
     whole_text: str = ""  # all the decoded text, history included
+
+    @property
+    def fields(self) -> dict[str, str | int]:
+        """The lines of the form that the writer filled in, their own name included."""
+        return ({"player": self.name} if self.name else {}) | fields_of(self.orders)

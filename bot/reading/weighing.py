@@ -2,18 +2,19 @@
 
 from bot.reading.notes import Notes
 from bot.reading.problems import Code, problem
-from bot.reading.reading import Dirty, MailKind, Order
+from bot.reading.reading import Envelope, MailKind, Reading
 from bot.reading.terms import has
 from bot.reading.values import Pointer
 from bot.rules.dirty import Action
 from bot.rules.names import name_key
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw
 from bot.rules.rulebook import Problem
 
 _MOST_PROBLEMS = 20
 _OF_DIRTY = (Code.DIRTY_NEEDS_FACTIO, Code.TWO_DIRTY_ACTIONS, Code.FACTIO_NOT_RACING)
 
 
-def weigh(notes: Notes) -> tuple[MailKind, Order, tuple[Problem, ...]]:
+def weigh(notes: Notes) -> Reading:
     dirty = _dirty(notes)
     if notes.retracted and notes.withdrawal:
         notes.ask(Code.UNCLEAR_WITHDRAWAL, notes.withdrawal)
@@ -28,24 +29,27 @@ def weigh(notes: Notes) -> tuple[MailKind, Order, tuple[Problem, ...]]:
         or any(each.field or (each.code == Code.UNCLEAR_LINE and not commanded) for each in problems)
     )
     if notes.withdrawal and (entry or notes.attacks):
-        return MailKind.ENTRY if entry else MailKind.UNKNOWN, Order(), (problem(Code.WITHDRAWAL_WITH_ORDER),)
-    order = Order(
-        fields=fields if entry or dirty or notes.cancels or notes.withdrawal else {},
-        same_as_last_time=notes.same_as_last_time,
-        dirty=dirty,
-        cancel_dirty=bool(notes.cancels),
-        cancel_round=notes.cancels[0] if notes.cancels else None,
-        withdraw=bool(notes.withdrawal),
+        return Reading(
+            Envelope(),
+            MailKind.ENTRY if entry else MailKind.UNKNOWN,
+            problems=(problem(Code.WITHDRAWAL_WITH_ORDER),),
+        )
+    name = str(fields.pop("player", ""))
+    orders: list[Order] = (
+        [Enter(fields, notes.same_as_last_time)] if fields or notes.same_as_last_time else []
     )
+    orders += [*map(CancelAttack, notes.cancels[:1]), *([dirty] if dirty else [])]
+    orders += [Withdraw()] if notes.withdrawal else []
     if entry:
         kind = MailKind.ENTRY
-    elif order.withdraw:
+    elif notes.withdrawal:
         kind = MailKind.WITHDRAW
-    elif dirty or order.cancel_dirty or any(each.code in _OF_DIRTY for each in problems):
+    elif dirty or notes.cancels or any(each.code in _OF_DIRTY for each in problems):
         kind = MailKind.DIRTY
     else:
         kind = notes.asks or MailKind.UNKNOWN
-    return kind, order, tuple(dict.fromkeys(problems))[:_MOST_PROBLEMS]
+    asked = tuple(dict.fromkeys(problems))[:_MOST_PROBLEMS]
+    return Reading(Envelope(), kind, tuple(orders), name if entry or orders else "", asked)
 
 
 def _fields(notes: Notes) -> tuple[dict[str, str | int], list[Problem]]:
@@ -95,7 +99,7 @@ def _weigh_hints(notes: Notes) -> None:
         notes.strays = [stray for stray in notes.strays if not has(notes.words.terms(stray), "factio")]
 
 
-def _dirty(notes: Notes) -> Dirty | None:
+def _dirty(notes: Notes) -> Attack | None:
     if len(set(notes.cancels)) > 1:
         notes.ask(Code.UNCLEAR_DIRTY)
         notes.cancels = []
@@ -129,5 +133,5 @@ def _dirty(notes: Notes) -> Dirty | None:
     elif not colours <= set(notes.rulebook.factiones):
         notes.ask(Code.FACTIO_NOT_RACING, *colours)
     else:
-        return Dirty(Action(*actions), colours.pop(), rounds.pop() if rounds else None)
+        return Attack(Action(*actions), colours.pop(), rounds.pop() if rounds else None)
     return None

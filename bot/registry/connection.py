@@ -2,15 +2,18 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DatabaseError
 
 LOCK_WAIT_SECONDS = 20
 MIGRATIONS = files("bot.migrations")
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 
 
 class RegistryError(Exception):
@@ -18,16 +21,43 @@ class RegistryError(Exception):
 
 
 def open_registry(path: Path) -> Engine:
-    try:
+    with _plain_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         # SQLite gives its journal files the mode of the database.
         path.touch(mode=0o600) if not path.exists() else path.chmod(0o600)
-        engine = _engine(path)
-        _migrate(engine, path)
-    except (OSError, sqlite3.Error, DatabaseError) as error:
-        raise RegistryError(
-            f"The registry {path} cannot be opened: {getattr(error, 'orig', error)}."
-        ) from None
+        engine = _engine(path, writing=True)
+        with engine.begin() as connection:
+            if (stored := _revision(connection, path)) != revisions()[-1]:
+                if stored:
+                    copy = path.with_name(f"{path.name}.before-{revisions()[-1]}")
+                    copy.unlink(missing_ok=True)  # left by a migration that failed, and so changed nothing
+                    back_up(path, copy)
+                _upgrade(connection)
+    return engine
+
+
+def open_for_reading(path: Path) -> Engine:
+    """It takes no write lock. A registry that is missing or not yet migrated is read from a scratch copy."""
+    with _plain_errors(path):
+        if path.exists():
+            engine = _engine(path, writing=False)
+            with engine.begin() as connection:
+                if _revision(connection, path) == revisions()[-1]:
+                    return engine
+            engine.dispose()
+    return scratch_copy(path)
+
+
+def scratch_copy(path: Path) -> Engine:
+    """The registry in memory, where it can be changed without effect."""
+    with _plain_errors(path):
+        engine = _engine(None, writing=True)
+        if path.exists():
+            with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS)) as source, engine.connect() as target:
+                source.backup(cast(sqlite3.Connection, target.connection.driver_connection))
+        with engine.begin() as connection:
+            if _revision(connection, path) != revisions()[-1]:
+                _upgrade(connection)
     return engine
 
 
@@ -57,42 +87,44 @@ def revisions() -> list[str]:
     return sorted(name[:4] for name in names if name[:4].isdigit() and name.endswith(".py"))
 
 
-def _engine(path: Path) -> Engine:
+@contextmanager
+def _plain_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error, DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        raise RegistryError(f"The registry {path} cannot be opened: {cause}.") from None
+
+
+def _engine(path: Path | None, *, writing: bool) -> Engine:
     engine = create_engine(
-        URL.create("sqlite", database=str(path)),
+        URL.create("sqlite", database=str(path or ":memory:")),
         connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
         hide_parameters=True,  # they hold secret orders, and errors reach the log
     )
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in _PRAGMAS if writing else ("query_only = ON",):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A reader that turns writer fails at once with "locked"; one that begins as a writer waits.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
 
     return engine
 
 
-def _migrate(engine: Engine, path: Path) -> None:
-    with engine.begin() as connection:
-        tables = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
-        if tables and "alembic_version" not in tables:
-            raise RegistryError(f"{path} is some other program's database. Change storage.database.")
-        stored = connection.exec_driver_sql("SELECT * FROM alembic_version").scalar() if tables else None
-        known = revisions()
-        if stored == known[-1]:
-            return
-        if stored and stored not in known:
-            raise RegistryError(f"{path} was written by a newer version of ludi. Upgrade ludi to open it.")
-        if stored:
-            copy = path.with_name(f"{path.name}.before-{known[-1]}")
-            copy.unlink(missing_ok=True)  # left by a migration that failed, and so changed nothing
-            back_up(path, copy)
-        _upgrade(connection)
+def _revision(connection: Connection, path: Path) -> str | None:
+    """None for an empty file."""
+    tables = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
+    if tables and "alembic_version" not in tables:
+        raise RegistryError(f"{path} is some other program's database. Change storage.database.")
+    stored = connection.exec_driver_sql("SELECT * FROM alembic_version").scalar() if tables else None
+    if stored and stored not in revisions():
+        raise RegistryError(f"{path} was written by a newer version of ludi. Upgrade ludi to open it.")
+    return stored
 
 
 def _upgrade(connection: Connection) -> None:

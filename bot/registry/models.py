@@ -1,5 +1,6 @@
 """The tables of the registry."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
@@ -7,6 +8,8 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, String, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from bot.rules.dirty import Action
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw
 from bot.rules.record import Heading, Record, RuleSettings
 
 
@@ -21,6 +24,22 @@ class UtcDateTime(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+class Orders(TypeDecorator[Sequence[Order]]):
+    impl = JSON
+    cache_ok = True
+    KINDS: ClassVar = {"enter": Enter, "cancel": CancelAttack, "attack": Attack, "withdraw": Withdraw}
+
+    def process_bind_param(self, value: Sequence[Order] | None, dialect: Dialect) -> object:
+        names = {kind: name for name, kind in self.KINDS.items()}
+        return [{"kind": names[type(order)], **vars(order)} for order in value or ()]
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Sequence[Order]:
+        for stored in value:
+            if "action" in stored:
+                stored["action"] = Action(stored["action"])
+        return [self.KINDS[stored.pop("kind")](**stored) for stored in value]
 
 
 class Base(DeclarativeBase):
@@ -77,10 +96,14 @@ class Games(Base):
     __tablename__ = "games"
 
     id: Mapped[str] = mapped_column(primary_key=True)
+    current: Mapped[bool] = mapped_column(default=False)  # true of the one games that the bot serves
     title: Mapped[str]
+    subject: Mapped[str]
     champion: Mapped[str]
     host: Mapped[str]
     timezone: Mapped[str]
+    website: Mapped[str | None]
+    substitute_hours: Mapped[float]
     rulebook: Mapped[str]
     entry: Mapped[str]
     seat_count: Mapped[int]
@@ -183,8 +206,8 @@ class PendingAttack(Base):
     action: Mapped[str]
     factio: Mapped[str]
     ticket: Mapped[str]
-    # Seeds the choice among several victims. Unlike the round's seed it is never published, as it
-    # would let readers test who the attacker could have been.
+    # The seed of the choice among several victims. It is never published, since readers could then
+    # work out who the attacker may have been.
     lot: Mapped[bytes]
 
 
@@ -210,8 +233,8 @@ class Hold(Base):
     games_id: Mapped[str] = mapped_column(ForeignKey("games.id"))
     address: Mapped[str]  # who is asked
     writer: Mapped[str]
-    order: Mapped[dict[str, Any] | None] = mapped_column(JSON)
-    command: Mapped[str | None]  # an editor's, in place of an order
+    orders: Mapped[Sequence[Order]] = mapped_column(Orders)
+    command: Mapped[str | None]  # an editor's, in place of orders
     stamp: Mapped[list[int]] = mapped_column(JSON)
     next_round: Mapped[int]  # the first round that had not started when the order came
     asked: Mapped[int] = mapped_column(default=1)
@@ -219,7 +242,7 @@ class Hold(Base):
 
     def close(self) -> None:
         """The row stays, so that a late answer is known for one. The secret order goes."""
-        self.open, self.order = False, None
+        self.open, self.orders = False, ()
 
 
 class LogLine(Base):
@@ -246,13 +269,20 @@ class Sending(StrEnum):
     DROPPED = "dropped"  # an editor has queued a copy in its place, or its player is forgotten
 
 
+class Audience(StrEnum):
+    LIST = "list"
+    PLAYER = "player"  # at the listed address, with their key
+    EDITOR = "editor"
+    STRANGER = "stranger"  # any other address, such as a player's old one
+
+
 class Outgoing(Base):
     __tablename__ = "outgoing"
     __table_args__ = (Index(None, "recipient", "state"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     games_id: Mapped[str]
-    template: Mapped[str]
+    audience: Mapped[Audience] = mapped_column(String)
     recipient: Mapped[str]
     player_id: Mapped[int | None] = mapped_column(ForeignKey("player.id"))
     message_id: Mapped[str] = mapped_column(index=True)

@@ -1,30 +1,26 @@
-"""The press renders the templates. Each mail is one HTML template, whose title is its subject."""
+"""Renders mails and pages. Each mail is one HTML template, whose title is its subject."""
 
 import re
-import tomllib
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
 import css_inline
 import jinja2
-import lxml.html
-from roman import toRoman
+import lxml.etree
 
-from bot.reports import dates
+from bot.notices.mails import Letter
+from bot.notices.notice import Notice
+from bot.notices.views import GamesView, Views
 from bot.reports.plain import plain_text
 from bot.reports.story import ToldRound, tell
-from bot.rules import dirty
-from bot.rules.round import winner
-from bot.rules.rulebook import Problem, Rulebook
+from bot.reports.wording import TEMPLATES, Wording
 
 T = TypeVar("T")
 
-TEMPLATES = Path(str(files("bot.templates")))
 _INLINER = css_inline.CSSInliner(load_remote_stylesheets=False, minify_css=True)
 # Once the style is inline, classes are dead weight, and lists hold back large posts.
 _CLASS = re.compile(r'(<[^<>]*?) class="[^"]*"')
@@ -43,26 +39,29 @@ class Renderer:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
         self.failures: list[str] = []
-        self._own = _environment(folder, TEMPLATES) if folder else None
+        self._own = Wording(folder) if folder else None
 
-    def page(self, template: str, facts: Mapping[str, Any]) -> str:
-        return self._render(template, facts, str)
+    def page(self, template: str, values: Mapping[str, Any], views: Views | None = None) -> str:
+        return self._attempt(template, lambda wording: wording.render(template, values, views))
 
-    def letter(self, template: str, facts: Mapping[str, Any]) -> Rendered:
-        return self._render(f"mail/{template}.html", facts, _letter)
+    def mail(self, letter: Letter, views: Views) -> Rendered:
+        template = f"mail/{letter.code}.html"
+        return self._attempt(
+            template, lambda wording: _as_mail(wording.render(template, vars(letter), views))
+        )
 
-    def words(self, template: str, facts: Mapping[str, Any]) -> str:
+    def words(self, template: str, values: Mapping[str, Any], views: Views | None = None) -> str:
         """A template as plain text."""
-        return self._render(template, facts, lambda html: _letter(f"<body>{html}").text.strip())
+        return _as_mail(f"<body>{self.page(template, values, views)}").text.strip()
 
-    def line(self, template: str, facts: Mapping[str, Any]) -> str:
-        return " ".join(self.words(template, facts).split())
+    def say(self, notices: Sequence[Notice], views: Views) -> str:
+        return self.words("parts/notices.html", {"notices": notices}, views)
 
-    def problem(self, book: Rulebook, problem: Problem) -> str:
-        return self.line("parts/problem.html", {"games": {"book": book}, "problem": problem})
+    def line(self, notices: Sequence[Notice], views: Views) -> str:
+        return " ".join(self.say(notices, views).split())
 
-    def stories(self, games: Mapping[str, Any], history: Sequence[Mapping[str, Any]]) -> list[ToldRound]:
-        return self._attempt("story", lambda environment: tell(environment, games, history))
+    def stories(self, games: GamesView, history: Sequence[Mapping[str, Any]]) -> list[ToldRound]:
+        return self._attempt("story", lambda wording: tell(wording.environment, games, history))
 
     def fail(self, failure: str) -> None:
         self.failures.append(failure)
@@ -75,19 +74,24 @@ class Renderer:
             if any(part.startswith(".") for part in name.split("/")):
                 continue
             if name.endswith(".toml") or not (TEMPLATES / name).is_file():
-                yield f"{name} replaces no template. Give it a built-in one's path, like mail/results.html."
+                yield (
+                    f"{name} replaces no template. Give it a built-in one's path, like mail/results.html. "
+                    "CHANGELOG.md says which have moved."
+                )
                 continue
             try:
-                self._own.get_template(name)
+                blocks = self._own.environment.get_template(name).blocks
             except (jinja2.TemplateError, UnicodeError) as error:
                 yield self._describe(name, error)
+                continue
+            if name.startswith("notices/"):
+                known = _built_in().environment.get_template(name).blocks
+                for block in blocks.keys() - known.keys():
+                    yield f"{name}: the block {block} replaces none. Give it a built-in one's name."
+                if not blocks:
+                    yield f"{name} holds no block, and so replaces nothing. Copy one from the built-in file."
 
-    def _render(self, template: str, facts: Mapping[str, Any], finish: Callable[[str], T]) -> T:
-        return self._attempt(
-            template, lambda environment: finish(environment.get_template(template).render(facts))
-        )
-
-    def _attempt(self, template: str, work: Callable[[jinja2.Environment], T]) -> T:
+    def _attempt(self, template: str, work: Callable[[Wording], T]) -> T:
         if self._own:
             try:
                 return work(self._own)
@@ -102,41 +106,13 @@ class Renderer:
         return f"{template}: {error}"
 
 
-def _letter(html: str) -> Rendered:
+def _as_mail(html: str) -> Rendered:
     html = re.sub(r"\n\s+", "\n", html).strip()
-    document = lxml.html.document_fromstring(html)
+    document = lxml.etree.HTML(html)
     subject = " ".join(document.findtext("head/title", "").split())
     return Rendered(subject, plain_text(document[-1]), _CLASS.sub(r"\1", _INLINER.inline(html)))
 
 
 @cache
-def _built_in() -> jinja2.Environment:
-    return _environment(TEMPLATES)
-
-
-def _environment(*folders: Path) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folders),
-        autoescape=jinja2.select_autoescape(["html", "wiki"]),
-        undefined=jinja2.StrictUndefined,
-        extensions=["jinja2.ext.do"],
-        # An editor's mended template takes effect without a restart.
-        auto_reload=len(folders) > 1,
-    )
-    environment.filters |= {
-        "day": dates.day,
-        "hour": dates.hour,
-        "when": dates.when,
-        "roman": toRoman,
-        "roman_date": dates.roman_date,
-        "roman_year": dates.roman_year,
-    }
-    environment.globals |= {
-        # The reader knows a filled-in form by the lines that frame it.
-        "form_frame": tomllib.loads((TEMPLATES / "words.toml").read_text(encoding="utf-8"))["form"],
-        "success_percent": dirty.SUCCESS_PERCENT,
-        "fines_for_a_ban": dirty.FINES_FOR_A_BAN,
-        "tell": tell,
-        "winner": winner,
-    }
-    return environment
+def _built_in() -> Wording:
+    return Wording()

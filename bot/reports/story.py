@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from jinja2 import Environment, pass_environment
+from jinja2 import Environment
 from markupsafe import Markup
 
+from bot.notices.views import GamesView
 from bot.reports.course import Course, course
 from bot.reports.voice import FILLER, SOFT_COMMA, Voice
 from bot.rules.record import Lane, RaceRecord, Record
@@ -32,14 +33,11 @@ class ToldRound:
     qualifiers: list[Lane]
 
 
-@pass_environment
-def tell(
-    environment: Environment, games: Mapping[str, Any], history: Sequence[Mapping[str, Any]]
-) -> list[ToldRound]:
+def tell(environment: Environment, games: GamesView, history: Sequence[Mapping[str, Any]]) -> list[ToldRound]:
     """Always from the first round on, so that a round reads the same in its mail and on the site."""
-    voice = Voice(games["id"])
+    voice = Voice(games.id)
     shared = {"games": games, "voice": voice, "filler": FILLER, "comma": SOFT_COMMA}
-    book = environment.get_template(f"rulebooks/{games['book'].name}/story.html")
+    book = environment.get_template(f"rulebooks/{games.book.name}/story.html")
     patient = getattr(book.make_module(shared), "patient", ())
     told = []
     for number, each in enumerate(history):
@@ -51,7 +49,7 @@ def tell(
         races = []
         for race in record["races"]:
             names = [lane["player"] for lane in race["lanes"]]
-            run = course(race, games["book"].laps, patient, f"{games['id']} {record['round']} {names}")
+            run = course(race, games.book.laps, patient, f"{games.id} {record['round']} {names}")
             environment.get_template("story/race.html").render(facts, race=race, course=run)
             races.append(
                 ToldRace(race, run, voice.told(*(HEAT_WORDS if record["to_follow"] else FINAL_WORDS)))

@@ -86,6 +86,10 @@ class Rulebook:
         """Those that may still change once the racing has begun."""
         return [line.name for line in self.form if line.in_final_for]
 
+    def highest(self, name: str | None) -> int:
+        """Of a field that takes a number; 0 for any other."""
+        return next((line.highest for line in self.form if line.name == name), 0)
+
     def missing(self, entry: Entry) -> list[str]:
         return [line.name for line in self.form if line.name not in entry and not line.in_final_for]
 

@@ -7,16 +7,15 @@ from datetime import datetime, timedelta
 from sqlalchemy.exc import OperationalError
 
 from bot import inbox, site
-from bot.config import Settings, SettingsError
 from bot.games.calendar.steps import advance
 from bot.games.context import Context
 from bot.games.entries.reminders import remind
 from bot.games.mail.queue import tell_editors
-from bot.games.settings.apply import apply_settings
-from bot.games.views.status import reader
+from bot.games.views.status import mailbox_state
+from bot.notices.editors import Outage, StepFailed
 from bot.outbox import Outbox
 from bot.reading import LARGEST_MAIL
-from bot.reports.renderer import Renderer
+from bot.service.following import SettingsFollower
 from bot.transport.login import ServerError
 from bot.transport.mailbox import Mailbox, Position
 from bot.transport.smtp import SmtpSender
@@ -39,12 +38,14 @@ class Service:
         self.stopping = False
         self.read_until: datetime | None = None  # when this cycle's complete read began
         self._stuck: set[str] = set()
-        apply_settings(context, context.settings)
+        self.follower = SettingsFollower(context)
+        self._connected_with = context.settings
 
     def cycle(self) -> bool:
         """Whether the mailbox was read and everything due was sent."""
         self.read_until, self._stuck = None, set()
         try:
+            self._attempt(self._follow_settings)
             done = [self._attempt(self._read), self._attempt(self._send)]
             if not self.stopping:
                 self._attempt(lambda: site.keep_up(self.context))
@@ -56,18 +57,15 @@ class Service:
             return False
         return all(done) and not self._stuck
 
-    def take_up(self, settings: Settings) -> None:
-        """Raises SettingsError, and then goes on as before."""
-        before = self.context.settings
-        if settings.storage.database != before.storage.database:
-            raise SettingsError("storage.database cannot change while the bot runs. Restart it.")
-        apply_settings(self.context, settings)
-        self.context.renderer = Renderer(settings.storage.templates)
+    def _follow_settings(self) -> None:
+        self.follower.follow()
+        settings, before = self.context.settings, self._connected_with
         if settings.imap != before.imap:
             self.mailbox.close()
             self.mailbox = Mailbox(settings.imap)
         if settings.smtp != before.smtp:
             self.outbox.smtp = SmtpSender(settings.smtp)
+        self._connected_with = settings
 
     def _attempt(self, work: Callable[[], None]) -> bool:
         try:
@@ -81,7 +79,7 @@ class Service:
             log.error("The games cannot go on: %s", fault)
             with self.context.turn() as turn:
                 if turn.first_time("fault", fault):
-                    tell_editors(turn, "fault", error=fault)
+                    tell_editors(turn, StepFailed(fault))
         else:
             return True
         return False
@@ -91,7 +89,9 @@ class Service:
         with self.context.turn() as turn:
             began = turn.now
             since = turn.slot("invitations").due
-            positions = {folder: Position(*reached) for folder, reached in reader(turn).positions.items()}
+            positions = {
+                folder: Position(*reached) for folder, reached in mailbox_state(turn).positions.items()
+            }
         self.next_due = advance(self.context, None)
         try:
             for mail in self.mailbox.new_mail(positions, since, LARGEST_MAIL):
@@ -108,9 +108,10 @@ class Service:
             self._note_outage(error)
             raise
         with self.context.turn() as turn:
-            row = reader(turn)
+            turn.session.add(row := mailbox_state(turn))
             row.positions = {folder: list(position) for folder, position in positions.items()}
             row.read, row.failing_since, row.error = began, None, None
+        self.follower.mailbox_reached()
         self.next_due = advance(self.context, began)
         self.read_until = began
         with self.context.turn() as turn:
@@ -118,14 +119,14 @@ class Service:
 
     def _note_outage(self, error: ServerError) -> None:
         with self.context.turn() as turn:
-            row = reader(turn)
+            turn.session.add(row := mailbox_state(turn))
             row.failing_since, row.error = row.failing_since or turn.now, str(error)
             if turn.now - row.failing_since >= TELL_OF_OUTAGE_AFTER and turn.first_time(
                 "outage", row.failing_since
             ):
-                tell_editors(turn, "outage", since=turn.local(row.failing_since), error=row.error)
+                tell_editors(turn, Outage(turn.local(row.failing_since), row.error))
 
     def _send(self) -> None:
-        # Sending opens windows, and a window that opens late moves the calendar, which is news again.
+        # A mail that goes out late can move the calendar, and that move is announced in further mail.
         while self.outbox.send(self._stuck, lambda: self.stopping):
             self.next_due = advance(self.context, self.read_until)

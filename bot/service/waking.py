@@ -10,39 +10,38 @@ from pathlib import Path
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
-from sqlalchemy.exc import OperationalError
 
 from bot import config
 from bot.games.context import RefusalError
-from bot.games.mail.queue import tell_editors
 from bot.service.cycle import Service
+from bot.service.following import version_of
 from bot.transport.watcher import Watcher
 
 LONGEST_RETRY_SECONDS = 300
+SAVING_SECONDS = 0.5
 
 log = logging.getLogger("ludi")
 
 
 class Waker:
-    def __init__(self, service: Service, settings_file: Path) -> None:
-        self._service, self._file = service, settings_file
+    def __init__(self, service: Service) -> None:
+        self._service, self._file = service, service.follower.file
         # Unlike an Event, this queue may be rung from a signal handler.
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._watcher = Watcher(service.context.settings.imap, self.ring)
-        self._taken_up: object = None
-        self._complaint = ""
 
     def serve(self) -> None:
         service = self._service
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         scheduler.start()
         self._watcher.start()
-        log.info("Serving the games %s. Ctrl-C stops the bot.", service.context.settings.games.id)
-        failures = 0
+        log.info("Serving the games. Ctrl-C stops the bot.")
+        failures, seen = 0, version_of(self._file)
         try:
             while not service.stopping:
-                seen = self._follow_settings()
+                seen = self._settled_settings(seen)
                 failures = 0 if service.cycle() else failures + 1
+                self._watch()
                 now = service.context.clock()
                 alarms = {"poll": now + timedelta(seconds=self._pause(failures))}
                 # An overdue slot that waits for the mailbox must not keep the bot awake.
@@ -72,10 +71,10 @@ class Waker:
     def _sleep(self, settings_seen: object) -> None:
         """The scheduler's own wait notices neither a suspended machine nor a clock that is set."""
         journal = Path(f"{self._service.context.settings.storage.database}-wal")
-        offset, files = time.time() - time.monotonic(), (settings_seen, _version(journal))
+        offset, files = time.time() - time.monotonic(), (settings_seen, version_of(journal))
         while abs(time.time() - time.monotonic() - offset) < 2 and files == (
-            _version(self._file),
-            _version(journal),
+            version_of(self._file),
+            version_of(journal),
         ):
             with suppress(queue.Empty):
                 self._bell.get(timeout=1)
@@ -83,42 +82,18 @@ class Waker:
         while not self._bell.empty():
             self._bell.get()
 
-    def _follow_settings(self) -> object:
-        """A file that is refused is tried again each cycle: a new id is right once the games are over."""
-        version, service = _version(self._file), self._service
-        if version == self._taken_up:
-            return version
-        imap = service.context.settings.imap
-        with suppress(OperationalError):
-            try:
-                service.take_up(config.load(self._file))
-            except config.SettingsError as error:
-                self._complain(str(error), version)
-            else:
-                self._taken_up, self._complaint = version, ""
-        if service.context.settings.imap != imap:
-            self._watcher.stop()
-            self._watcher = Watcher(service.context.settings.imap, self.ring)
-            self._watcher.start()
+    def _settled_settings(self, before: object) -> object:
+        """A file that has just changed may be in the middle of being saved."""
+        while (version := version_of(self._file)) != before:
+            before = version
+            time.sleep(SAVING_SECONDS)
         return version
 
-    def _complain(self, complaint: str, version: object) -> None:
-        if complaint == self._complaint:
-            return
-        time.sleep(0.5)  # the file may be caught in the middle of being saved
-        if _version(self._file) == version:
-            log.error("The last good settings stay in force. %s", complaint)
-            with self._service.context.turn() as turn:
-                tell_editors(turn, "settings", error=complaint)
-            self._complaint = complaint
-
-
-def _version(file: Path) -> object:
-    try:
-        state = file.stat()
-    except OSError:
-        return "missing"
-    return state.st_mtime_ns, state.st_size
+    def _watch(self) -> None:
+        if (imap := self._service.context.settings.imap) != self._watcher.server:
+            self._watcher.stop()
+            self._watcher = Watcher(imap, self.ring)
+            self._watcher.start()
 
 
 @contextmanager

@@ -24,7 +24,7 @@ class Watcher(threading.Thread):
         self, server: Server, ring: Callable[[], None], renew_seconds: float = RENEW_SECONDS
     ) -> None:
         super().__init__(daemon=True, name="idle")
-        self._server, self._ring, self._renew_seconds = server, ring, renew_seconds
+        self.server, self._ring, self._renew_seconds = server, ring, renew_seconds
         self._stopped = threading.Event()
         self._client: IMAPClient | None = None
         self._pause = 1
@@ -32,7 +32,7 @@ class Watcher(threading.Thread):
     def run(self) -> None:
         while not self._stopped.is_set():
             with suppress(ServerError, *FAULTS):
-                self._client = connect(self._server)
+                self._client = connect(self.server)
                 try:
                     if not self._client.has_capability("IDLE"):
                         return

@@ -1,5 +1,9 @@
 """From 0.1.0's registry to today's."""
 
+import json
+from typing import Any
+
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0002"
@@ -8,6 +12,9 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _rename()
+    _keep_settings_with_the_games()
+    _give_mail_an_audience()
+    _list_held_orders()
 
 
 def _rename() -> None:
@@ -23,3 +30,49 @@ def _rename() -> None:
     op.drop_index("ix_seat_games_id_standing")
     op.execute("ALTER TABLE seat RENAME COLUMN standing TO state")
     op.create_index("ix_seat_games_id_state", "seat", ["games_id", "state"])
+
+
+def _keep_settings_with_the_games() -> None:
+    """The settings file overwrites these defaults for the current games, as soon as it is applied."""
+    op.add_column("games", sa.Column("current", sa.Boolean(), nullable=False, server_default="0"))
+    op.add_column("games", sa.Column("subject", sa.String(), nullable=False, server_default="Ludi Circenses"))
+    op.add_column("games", sa.Column("website", sa.String()))
+    op.add_column("games", sa.Column("substitute_hours", sa.Float(), nullable=False, server_default="24"))
+    op.execute("UPDATE games SET subject = 'Maximi Ludi Circensis' WHERE entry = 'invitation'")
+    op.execute(
+        "UPDATE games SET current = 1 WHERE id = (SELECT id FROM games JOIN slot ON games_id = id"
+        " WHERE position = 0 ORDER BY phase != 'over' DESC, due DESC LIMIT 1)"
+    )
+
+
+def _give_mail_an_audience() -> None:
+    op.execute("ALTER TABLE outgoing RENAME COLUMN template TO audience")
+    op.execute(
+        "UPDATE outgoing SET audience = CASE"
+        " WHEN audience IN ('reply', 'news', 'invitation', 'outcome') THEN 'player'"
+        " WHEN audience = 'editors' THEN 'editor' WHEN audience = 'stranger' THEN 'stranger' ELSE 'list' END"
+    )
+
+
+def _list_held_orders() -> None:
+    op.add_column("hold", sa.Column("orders", sa.JSON(), nullable=False, server_default="[]"))
+    database = op.get_bind()
+    for token, stored in database.exec_driver_sql('SELECT token, "order" FROM hold').all():
+        if flags := json.loads(stored or "null"):
+            orders = json.dumps(_orders(flags))
+            database.exec_driver_sql("UPDATE hold SET orders = ? WHERE token = ?", (orders, token))
+    with op.batch_alter_table("hold") as hold:
+        hold.drop_column("order")
+
+
+def _orders(flags: dict[str, Any]) -> list[dict[str, Any]]:
+    orders = []
+    if flags["fields"] or flags["same_as_last_time"]:
+        orders.append({"kind": "enter", **{key: flags[key] for key in ("fields", "same_as_last_time")}})
+    if flags["cancel_dirty"]:
+        orders.append({"kind": "cancel", "round": flags["cancel_round"]})
+    if flags["dirty"]:
+        orders.append({"kind": "attack", **flags["dirty"]})
+    if flags["withdraw"]:
+        orders.append({"kind": "withdraw"})
+    return orders

@@ -214,7 +214,7 @@ def test_an_edit_of_a_future_date_overrides_a_postponement_and_the_list_is_told(
         ({"games": {"rulebook": "societas"}}, "games.rulebook cannot change"),
         ({"rules": {"rerun_final": True}}, "rules. cannot change"),
         ({"mail": {"address": address(0)}}, "mailbox of its own"),
-        ({"storage": {"database": "other"}}, "Restart it"),
+        ({"storage": {"database": "other"}}, "These games are in"),
     ],
 )
 def test_an_edit_that_would_rewrite_what_has_happened_is_refused(entered, changes, reason):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.games.players.roster import Row, import_rows
+from bot.games.players.importing import Row, import_rows
 from bot.games.players.standings import general_list
 from bot.registry.models import Placing
 from bot.rules.dice import SeededDice, seed_hash

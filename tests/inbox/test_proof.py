@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.games.players.roster import Row, import_rows
+from bot.games.players.importing import Row, import_rows
 from tests.stage import BOT, DEADLINE, INVITATIONS, LIST, QUARTER, RESULTS, SECOND, address, form, name
 
 FORGER = "forger@example.net"

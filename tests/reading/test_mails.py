@@ -21,7 +21,7 @@ def multipart(subtype, *parts, boundary="b"):
 
 
 def fields_of(raw):
-    return read_mail(raw.encode(), RULEBOOK).order.fields
+    return read_mail(raw.encode(), RULEBOOK).fields
 
 
 def test_the_envelope_is_decoded_and_safe_for_a_header():
@@ -118,7 +118,7 @@ def test_machines_are_known_by_their_headers(header, machine):
 
 def test_a_post_on_the_list_keeps_its_order_and_text():
     reading = read("Tactics: 2\n> key", "List-Id: <forum.example.org>")
-    assert (reading.order.fields, reading.text, reading.whole_text) == (
+    assert (reading.fields, reading.text, reading.whole_text) == (
         {"tactics": 2},
         "Tactics: 2",
         "Tactics: 2\n> key",
@@ -145,7 +145,7 @@ def test_a_bounce_that_cannot_be_decoded_still_names_our_mail():
 )
 def test_the_declared_charset_is_used(charset, name):
     reading = read(f"Chariot: {name}".encode(charset), f"Content-Type: text/plain; charset={charset}")
-    assert reading.order.fields == {"chariot": name}
+    assert reading.fields == {"chariot": name}
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_the_declared_charset_is_used(charset, name):
 )
 def test_text_that_cannot_be_decoded_is_refused_with_its_cause(charset, code):
     reading = read(b"Tactics: 2\nDriver: C\xe6sar", f"Content-Type: text/plain; charset={charset}")
-    assert ([(each.code, each.detail) for each in reading.problems], bool(reading.order)) == (
+    assert ([(each.code, each.detail) for each in reading.problems], bool(reading.orders)) == (
         [(code, charset)],
         False,
     )
@@ -163,7 +163,7 @@ def test_text_that_cannot_be_decoded_is_refused_with_its_cause(charset, code):
 def test_flowed_lines_are_joined_but_not_a_blank_label():
     body = "Driver: Scor \r\npus\r\nChariot: \r\nTactics: 2"
     reading = read(body, "Content-Type: text/plain; format=flowed; delsp=yes")
-    assert reading.order.fields == {"driver": "Scorpus", "tactics": 2}
+    assert reading.fields == {"driver": "Scorpus", "tactics": 2}
 
 
 @pytest.mark.parametrize(
@@ -179,12 +179,12 @@ def test_flowed_lines_are_joined_but_not_a_blank_label():
 )
 def test_html_is_read_as_it_shows(body):
     reading = read(body, HTML)
-    assert (reading.order.fields, reading.problems) == ({"driver": "Scorpus", "tactics": 2}, ())
+    assert (reading.fields, reading.problems) == ({"driver": "Scorpus", "tactics": 2}, ())
 
 
 def test_a_numbered_list_may_resume():
     body = "<ol><li>Macer<li>Scorpus<li>Aquila</ol><ol start=4><li>2<li>6<li>red</ol>"
-    assert list(read(body, HTML).order.fields.values()) == ["Macer", "Scorpus", "Aquila", 2, 6, "red"]
+    assert list(read(body, HTML).fields.values()) == ["Macer", "Scorpus", "Aquila", 2, 6, "red"]
 
 
 @pytest.mark.parametrize("plain", ["", "Driver: ScorpusTactics: 2"])
@@ -204,7 +204,7 @@ def test_an_entry_with_a_phone_photo_is_read():
     mail.set_content("Tactics: 2")
     mail.add_attachment(b"PHOTO", "image", "jpeg", cte="7bit")
     raw = mail.as_bytes().replace(b"PHOTO", (b"A" * 76 + b"\r\n") * 370_000)
-    assert read_mail(raw, RULEBOOK).order.fields == {"tactics": 2}
+    assert read_mail(raw, RULEBOOK).fields == {"tactics": 2}
 
 
 def nested(depth):
@@ -234,7 +234,7 @@ def nested(depth):
 def test_a_mail_that_cannot_be_read_whole_is_refused_whole(code, make):
     reading = read_mail(f"From: t@example.org\n{make()}".encode(), RULEBOOK)
     assert [each.code for each in reading.problems] == [code]
-    assert (bool(reading.order), reading.envelope.sender) == (False, "t@example.org")
+    assert (bool(reading.orders), reading.envelope.sender) == (False, "t@example.org")
 
 
 def test_a_mail_at_the_limits_is_read():

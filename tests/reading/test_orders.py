@@ -5,19 +5,19 @@ import pytest
 
 from bot.reading import MailKind, Reading, read_text
 from bot.rules.nova_roma import RULEBOOK
+from bot.rules.orders import Attack, CancelAttack, Enter, Withdraw, of_kind
 
 RULES = tomllib.loads(Path(__file__).with_name("orders.toml").read_text("utf-8"))
 ALL = "player=Titus Livius Macer; driver=Scorpus; chariot=Aquila; tactics=2; final_tactics=6; factio=green"
 
 
 def summary(reading: Reading) -> str:
-    order = reading.order
     said = [
-        *(f"{name}={value}" for name, value in order.fields.items()),
-        order.dirty and f"{order.dirty.action} {order.dirty.factio} {order.dirty.round or ''}",
-        order.cancel_dirty and f"cancel {order.cancel_round or ''}",
-        order.withdraw and "withdraw",
-        order.same_as_last_time and "same",
+        *(f"{name}={value}" for name, value in reading.fields.items()),
+        *(f"{each.action} {each.factio} {each.round or ''}" for each in of_kind(Attack, reading.orders)),
+        *(f"cancel {each.round or ''}" for each in of_kind(CancelAttack, reading.orders)),
+        Withdraw() in reading.orders and "withdraw",
+        any(each.same_as_last_time for each in of_kind(Enter, reading.orders)) and "same",
         reading.kind in (MailKind.STATUS, MailKind.HELP) and reading.kind,
         {True: "yes", False: "no", None: ""}[reading.answer],
         *(f"?{problem.code} {problem.field or ''}" for problem in reading.problems),

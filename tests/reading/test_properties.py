@@ -85,7 +85,7 @@ def test_an_entry_in_any_layout_is_read_back(layout, encoding, as_html):
     else:
         mail.set_content(text, cte=encoding)
     reading = read_mail(mail.as_bytes(), RULEBOOK)
-    assert (reading.order.fields, reading.order.dirty, reading.problems) == (entry, None, ())
+    assert (reading.fields, reading.orders[1:], reading.problems) == (entry, (), ())
 
 
 FRAGMENTS = [
@@ -139,4 +139,4 @@ def test_a_yes_with_any_reservation_is_no_yes(yes, between, reservation):
 )
 def test_an_order_after_a_negation_or_a_condition_is_not_taken(word, order, between):
     reading = read_text(f"and {word}{between}{order}", RULEBOOK)
-    assert not reading.order
+    assert not reading.orders

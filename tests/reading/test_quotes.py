@@ -4,6 +4,7 @@ import pytest
 
 from bot.reading import Code, MailKind, read_mail, read_text
 from bot.rules.nova_roma import RULEBOOK
+from bot.rules.orders import Withdraw
 
 FORM = """=== Your entry: type after each colon ===
 Name:{}
@@ -103,18 +104,18 @@ def test_thanks_above_a_confirmation_changes_nothing(client):
 @pytest.mark.parametrize("place", ["above", "below"])
 def test_a_change_counts_on_either_side_of_the_quote(client, place):
     reading = reply(client, bots(CONFIRMED), **{place: "Tactics: 4"})
-    assert (reading.order.fields, reading.order.dirty, reading.problems) == ({"tactics": 4}, None, ())
+    assert (reading.fields, reading.orders[1:], reading.problems) == ({"tactics": 4}, (), ())
 
 
 @clients
 def test_values_typed_into_the_quoted_form_count(client):
     reading = reply(client, bots(FILLED))
-    assert (reading.order.fields, reading.order.dirty, reading.problems) == (FIELDS, None, ())
+    assert (reading.fields, reading.orders[1:], reading.problems) == (FIELDS, (), ())
 
 
 @clients
 def test_the_games_title_may_stand_above_the_bots_first_line(client):
-    assert reply(client, f"Maximi Ludi Circenses\n\n{bots(FILLED)}").order.fields == FIELDS
+    assert reply(client, f"Maximi Ludi Circenses\n\n{bots(FILLED)}").fields == FIELDS
 
 
 @clients
@@ -132,18 +133,18 @@ def test_the_form_in_the_writers_own_earlier_mail_is_old(client, own):
 @clients
 def test_the_form_in_deeper_history_is_old(client):
     older = PLAIN["outlook"](bots(FILLED), BOT)
-    assert not reply(client, f"{bots(CONFIRMED)}\n\n{older}", above="Thanks").order
+    assert not reply(client, f"{bots(CONFIRMED)}\n\n{older}", above="Thanks").orders
 
 
 def test_a_form_of_unknown_age_gets_a_question():
     reading = read(marked(f"Here is mine.\n\n{FILLED}"))
-    assert (bool(reading.order), [each.code for each in reading.problems]) == (False, [Code.UNCLEAR_LINE])
+    assert (bool(reading.orders), [each.code for each in reading.problems]) == (False, [Code.UNCLEAR_LINE])
 
 
 def test_the_bots_mail_is_known_without_any_mark():
-    assert read(f"Salve, Ludi!\nTactics: 4\n\n{bots(CONFIRMED)}").order.fields == {"tactics": 4}
-    assert read(bots(FILLED)).order.fields == FIELDS
-    assert not read(f"Thanks\n{bots(CONFIRMED)}").order.withdraw
+    assert read(f"Salve, Ludi!\nTactics: 4\n\n{bots(CONFIRMED)}").fields == {"tactics": 4}
+    assert read(bots(FILLED)).fields == FIELDS
+    assert not read(f"Thanks\n{bots(CONFIRMED)}").orders
 
 
 def test_answers_count_between_the_lines_of_the_quoted_form():
@@ -152,23 +153,23 @@ def test_answers_count_between_the_lines_of_the_quoted_form():
         .replace("> Driver:", "> Driver:\nScorpus")
         .replace("> Factio:", "> Factio:\n\nred\n")
     )
-    assert read(quoted).order.fields == {"driver": "Scorpus", "factio": "red"}
+    assert read(quoted).fields == {"driver": "Scorpus", "factio": "red"}
 
 
 def test_a_withdrawal_below_the_blank_form_is_no_answer_to_it():
     reading = read(f"{marked(BLANK)}\nI withdraw")
-    assert (reading.order.withdraw, reading.order.fields) == (True, {})
+    assert reading.orders == (Withdraw(),)
 
 
 def test_a_form_without_its_last_line_ends_with_its_paragraph():
     reading = read(marked(bots(FILLED.rpartition("\n")[0])))
-    assert (reading.order.fields, reading.order.dirty, reading.order.withdraw) == (FIELDS, None, False)
+    assert (reading.fields, len(reading.orders)) == (FIELDS, 1)
 
 
 def test_the_unmarked_tail_of_a_wrapped_quote_is_history():
     assert not read(
         "> If you cannot come to the circus on that day, tell the editor and\nwithdraw\n> in time."
-    ).order
+    ).orders
 
 
 def test_a_line_with_a_date_above_the_quote_is_kept():

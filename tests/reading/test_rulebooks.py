@@ -49,7 +49,7 @@ def rated(monkeypatch):
 )
 def test_ratings_are_read_by_the_rulebooks_own_labels(rated, text):
     reading = rated(text)
-    assert (reading.order.fields, reading.problems) == ({"speed": 8, "turning": 10, "armour": 3}, ())
+    assert (reading.fields, reading.problems) == ({"speed": 8, "turning": 10, "armour": 3}, ())
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_ratings_are_read_by_the_rulebooks_own_labels(rated, text):
     [("H", 8), ("VII", 7), ("the eagle", 2), ("G (vulture)", 7), ("push them to the spina", 7), ("E", 5)],
 )
 def test_tactics_are_read_by_letter_numeral_animal_or_words(rated, value, number):
-    assert rated(f"Tactics: {value}").order.fields == {"tactics": number}
+    assert rated(f"Tactics: {value}").fields == {"tactics": number}
 
 
 @pytest.mark.parametrize(
@@ -73,16 +73,14 @@ def test_tactics_are_read_by_letter_numeral_animal_or_words(rated, value, number
 )
 def test_what_the_form_does_not_allow_gets_a_question(rated, text, code):
     reading = rated(text)
-    assert (reading.order.fields, [each.code for each in reading.problems]) == ({}, [code])
+    assert (reading.fields, [each.code for each in reading.problems]) == ({}, [code])
 
 
 def test_bare_lines_follow_the_rulebooks_form(rated):
-    fields = rated("Macer\nScorpus\nAquila\nAurata\nshark\n8\n7\n6").order.fields
+    fields = rated("Macer\nScorpus\nAquila\nAurata\nshark\n8\n7\n6").fields
     assert list(fields.values()) == ["Macer", "Scorpus", "Aquila", "gold", 6, 8, 7, 6]
 
 
 def test_a_form_without_tactics_needs_no_words_of_its_own():
-    assert list(read_text("Macer\nScorpus\nAquila\nyellow", SIMPLE).order.fields) == [
-        f.name for f in SIMPLE.form
-    ]
+    assert list(read_text("Macer\nScorpus\nAquila\nyellow", SIMPLE).fields) == [f.name for f in SIMPLE.form]
     assert [each.code for each in read_text("Tactics: 2", SIMPLE).problems] == [Code.UNCLEAR_LINE]

@@ -6,7 +6,7 @@ import icalendar
 import pytest
 
 from bot.demo.rehearsal import rehearse
-from bot.reports.renderer import TEMPLATES
+from bot.reports.wording import TEMPLATES
 from tests.stage import DEADLINE, EDITOR, FINAL, INVITATIONS, LIST, QUARTER, RESULTS, SEMI, form
 
 GOLDEN = Path(__file__).with_name("golden.txt")
@@ -38,9 +38,9 @@ def test_one_games_mails_read_as_they_did(stage):
 )
 def test_every_mail_is_plain_at_72_columns_and_html_that_survives_mail_clients(new_stage, rulebook, entry):
     mails = rehearse(new_stage(games={"rulebook": rulebook, "entry": entry}).context.settings).mails
-    unused = {each.stem for each in (TEMPLATES / "mail").iterdir()} - {mail.template for mail in mails}
+    unused = {each.stem for each in (TEMPLATES / "mail").iterdir()} - {letter.code for _, letter in mails}
     assert unused == {"layout", "list", *(["invitation"] if entry == "open" else [])}
-    for mail in mails:
+    for mail, _ in mails:
         assert max(len(line) for line in mail.text.split("\n") if not line.startswith("mailto:")) <= 72
         assert not re.search("<(svg|script|img|style|link)|src=", mail.html)
         assert 'style="' in mail.html

@@ -4,11 +4,13 @@ import os
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 from itertools import pairwise
 
 import pytest
 
+from bot.notices import samples
 from bot.reports.renderer import Renderer
 from bot.rules.rulebooks import RULEBOOKS
 from tests.paper import play_games
@@ -46,7 +48,7 @@ def told(seed, rulebook="nova-roma", field=None, form=lambda number: {}, **terms
         {"record": record, "form": forms, "held": QUARTER + timedelta(days=seed, hours=seed)}
         for record, _ in played
     ]
-    return Renderer().stories({"id": f"games-{seed}", "book": book, "year": 2002}, history)
+    return Renderer().stories(replace(samples.games(book), id=f"games-{seed}"), history)
 
 
 def sentences(paragraphs):

@@ -131,7 +131,7 @@ def test_without_idle_the_poll_finds_the_mail(new_real_stage, dovecot):
     without = Dovecot("imap_capability = IMAP4rev1 LITERAL+")
     stage = new_real_stage(dovecot=without, players=2, mail={"poll_seconds": 0.1})
     stage.run(INVITATIONS)
-    waker = Waker(stage.service, stage.file)
+    waker = Waker(stage.service)
     serving = threading.Thread(target=waker.serve)
     serving.start()
     try:

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from bot import config
-from bot.games.context import Context
+from bot.games.context import Surroundings
+from bot.games.settings.opening import open_context
 from bot.rules.rulebooks import RULEBOOKS
 from bot.service import Service
 from tests.paper import any_entry
@@ -90,7 +90,7 @@ def polling(new_bot: "partial[Bot]") -> None:
             file = folder / f"{10**9 + n}.old:2,S"
             file.write_bytes(b"Subject: old\n\nOld.\n")
             os.utime(file, (10**9, 10**9))
-        service = Service(Context(config.load(bot.folder / "ludi.toml")))
+        service = Service(open_context(bot.folder / "ludi.toml", Surroundings()))
         service.cycle()
         time.sleep(3)  # Dovecot trusts its index only once the folder has been still for a moment
         polls = []

@@ -5,8 +5,11 @@ from itertools import pairwise
 
 from sqlalchemy import func, select
 
-from bot.games.context import Turn, note
+from bot.games.context import Turn
 from bot.games.mail.queue import announce, tell
+from bot.notices.announcements import BotWasLate, WhyMoved
+from bot.notices.mails import Moved
+from bot.notices.seats import DatesChanged
 from bot.registry.models import Outgoing, Phase, SeatState, Slot
 
 
@@ -38,7 +41,7 @@ def opened_at(turn: Turn, closing: Slot) -> datetime | None:
 
 def open_window(turn: Turn, closing: Slot, opened: datetime) -> None:
     if _restore_half(turn, closing, opened):
-        tell_of_new_dates(turn, "late")
+        tell_of_new_dates(turn, BotWasLate())
     closing.window = None
 
 
@@ -53,10 +56,10 @@ def move(turn: Turn, days: int) -> None:
             later.due = earlier.due + abs(later.configured - earlier.configured)
 
 
-def tell_of_new_dates(turn: Turn, why: str) -> None:
-    announce(turn, "moved", why=why)
+def tell_of_new_dates(turn: Turn, why: WhyMoved) -> None:
+    announce(turn, Moved(why))
     for seat in turn.seats(SeatState.INVITED, SeatState.SEATED):
-        tell(turn, seat.player, note("moved"))
+        tell(turn, seat.player, DatesChanged())
 
 
 def _restore_half(turn: Turn, closing: Slot, opened: datetime) -> bool:

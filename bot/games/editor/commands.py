@@ -7,21 +7,37 @@ from sqlalchemy import select
 
 from bot.games import orders
 from bot.games.calendar import slots
-from bot.games.context import RefusalError, Turn, note
+from bot.games.context import RefusalError, Turn
 from bot.games.editor.acts import log_act
 from bot.games.entries import seats
-from bot.games.mail import queue
+from bot.games.mail import queue, resending
 from bot.games.mail.keys import KEY, tokens_in
-from bot.games.players import roster
+from bot.games.players import importing, roster
 from bot.games.players.erasure import erase
 from bot.games.rounds import ending
-from bot.reading import Order, read_text
+from bot.games.views import facts
+from bot.notices import edits, entries, log
+from bot.notices.announcements import EditorCalledOff, EditorPostponed
+from bot.notices.problems import to_mend
+from bot.reading import read_text
 from bot.registry.models import Outgoing, Phase, Player, SeatState, Sending
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw, of_kind
 
 LONGEST_POSTPONEMENT = 365
 LONGEST_FOREWORD = 3000
+
+# None of these may hint at what the player has ordered.
+_REFUSALS: dict[type[entries.Objection], str] = {
+    entries.GamesOver: "These games are over.",
+    entries.Banned: "{} is banned from these games.",
+    entries.NotRacing: "{} has no chariot left in these games.",
+    entries.FinalStarted: "The final has started, and everything is locked.",
+    entries.EntriesClosed: "Entries are closed.",
+    entries.NoLastTime: "{} has no earlier entry to copy.",
+}
+_BREAKS_THE_RULEBOOK = "With that change the entry would break the rulebook. Give all of it."
 
 
 def find(turn: Turn, who: str) -> Player:
@@ -38,33 +54,34 @@ def find(turn: Turn, who: str) -> Player:
 def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.OrderTime | None = None) -> None:
     """`text` is read as the player's own mail would be. A refusal never gives away what was there."""
     reading = read_text(text, turn.book)
-    order = reading.order
     if reading.problems:
         raise RefusalError(
-            " ".join(turn.context.renderer.problem(turn.book, each) for each in reading.problems)
+            turn.context.renderer.line(to_mend(reading.problems, turn.book), facts.public(turn))
         )
-    if order.dirty or order.cancel_dirty:
+    if any(isinstance(order, Attack | CancelAttack) for order in reading.orders):
         raise RefusalError("A dirty action can only come from the player.")
-    if name_key(str(order.fields.get("player", player.name))) != player.name_key:
-        raise RefusalError(f"That entry is in the name of {order.fields['player']}, not of {player.name}.")
-    if not order.bare:
+    if name_key(reading.name or player.name) != player.name_key:
+        raise RefusalError(f"That entry is in the name of {reading.name}, not of {player.name}.")
+    if not reading.orders:
         raise RefusalError('There is no entry in that. Write lines such as "Driver: Diocles".')
     free = turn.book.final_fields
-    if turn.games.phase == Phase.RACING and (order.same_as_last_time or order.bare.fields.keys() - free):
+    if turn.games.phase == Phase.RACING and any(
+        order.same_as_last_time or order.fields.keys() - free for order in of_kind(Enter, reading.orders)
+    ):
         raise RefusalError("The racing has begun, so that is locked. `ludi rename` can still correct a name.")
-    _order_for(turn, editor, player, order.bare, given)
+    _order_for(turn, editor, player, reading.orders, given)
 
 
 def withdraw(turn: Turn, editor: str, player: Player) -> None:
-    _order_for(turn, editor, player, Order(withdraw=True), None)
+    _order_for(turn, editor, player, [Withdraw()], None)
 
 
-def import_players(turn: Turn, editor: str, rows: Sequence[roster.Row], year: int) -> list[dict[str, Any]]:
-    changes = roster.import_rows(turn, rows, year)
+def import_players(turn: Turn, editor: str, rows: Sequence[importing.Row], year: int) -> list[dict[str, Any]]:
+    changes = importing.import_rows(turn, rows, year)
     if changes:
-        log_act(turn, editor, "imported", count=len(changes))
+        log_act(turn, editor, log.Imported(len(changes)))
     for each in changes:
-        # The same care as for the command, or a spreadsheet would be a quiet way to a rival's secrets.
+        # Otherwise an editor could get a rival's mail by importing a new address, and nobody would know.
         if "email" in each["changed"] and turn.games.phase in (Phase.ENTRIES, Phase.RACING):
             _tell_of_new_address(turn, editor, find(turn, each["name"]), each["changed"]["email"][0])
     seats.offer_free_seats(turn)
@@ -74,9 +91,9 @@ def import_players(turn: Turn, editor: str, rows: Sequence[roster.Row], year: in
 def add_player(turn: Turn, editor: str, name: str, email: str, points: int) -> None:
     _check_name(name)
     player = roster.enrol(turn, name, email)
-    roster.import_rows(turn, [roster.Row(1, name, email, points)], turn.games.year)
-    log_act(turn, editor, "added", name=name, points=points)
-    queue.tell(turn, player, note("added"))
+    importing.import_rows(turn, [importing.Row(1, name, email, points)], turn.games.year)
+    log_act(turn, editor, log.Added(name, points))
+    queue.tell(turn, player, edits.Added())
     seats.offer_free_seats(turn)
 
 
@@ -105,8 +122,8 @@ def rename(turn: Turn, editor: str, player: Player, field: str, name: str) -> No
         roster.rename(turn, player, name)
     elif seat:
         seat.entry = {**seat.entry, field: name}
-    log_act(turn, editor, "renamed", name=player.name, field=field, old=old, new=name)
-    queue.tell(turn, player, note("renamed", field=field, old=old, new=name))
+    log_act(turn, editor, log.Renamed(player.name, field, str(old), name))
+    queue.tell(turn, player, edits.Renamed(field, str(old), name))
 
 
 def remit(turn: Turn, editor: str, player: Player) -> None:
@@ -116,8 +133,8 @@ def remit(turn: Turn, editor: str, player: Player) -> None:
     seat = turn.seat(player)
     if seat and seat.state == SeatState.BANNED and player.fines < FINES_FOR_A_BAN:
         seat.state = SeatState.STANDBY
-    log_act(turn, editor, "remitted", name=player.name)
-    queue.tell(turn, player, note("remitted"))
+    log_act(turn, editor, log.Remitted(player.name))
+    queue.tell(turn, player, edits.Remitted())
     seats.offer_free_seats(turn)
 
 
@@ -126,9 +143,9 @@ def postpone(turn: Turn, editor: str, days: int) -> None:
     if not 1 <= days <= LONGEST_POSTPONEMENT:
         raise RefusalError(f"Postpone by 1 to {LONGEST_POSTPONEMENT} whole days.")
     slots.move(turn, days)
-    log_act(turn, editor, "postponed", days=days)
+    log_act(turn, editor, log.Postponed(days))
     if turn.games.phase != Phase.WAITING:
-        slots.tell_of_new_dates(turn, "postponed")
+        slots.tell_of_new_dates(turn, EditorPostponed())
 
 
 def call_off(turn: Turn, editor: str, reason: str) -> None:
@@ -137,15 +154,15 @@ def call_off(turn: Turn, editor: str, reason: str) -> None:
         raise RefusalError(
             "Nothing has been announced yet. Stop the bot, or change the dates in the settings."
         )
-    log_act(turn, editor, "called_off")
-    ending.call_off(turn, "editor", _for_the_list(reason))
+    log_act(turn, editor, log.CalledOff())
+    ending.call_off(turn, EditorCalledOff(), _for_the_list(reason))
 
 
 def foreword(turn: Turn, editor: str, text: str) -> None:
     """It replaces one that has not gone out yet. No text takes that one back."""
     _refuse_if_over(turn)
     turn.games.foreword = _for_the_list(text) or None
-    log_act(turn, editor, "foreword", public=False)
+    log_act(turn, editor, log.Foreword(), public=False)
 
 
 def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
@@ -165,8 +182,8 @@ def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
         mails = mails or list(turn.session.scalars(theirs.order_by(Outgoing.id.desc()).limit(1)))
     if not mails:
         raise RefusalError(f'No mail fits "{which}". Give a mail\'s number, a player\'s name, or "list".')
-    log_act(turn, editor, "resent", public=False, numbers=[mail.id for mail in mails])
-    return [queue.resend(turn, mail) for mail in mails]
+    log_act(turn, editor, log.Resent([mail.id for mail in mails]), public=False)
+    return [resending.resend(turn, mail) for mail in mails]
 
 
 def forget(turn: Turn, editor: str, player: Player) -> None:
@@ -178,7 +195,7 @@ def forget(turn: Turn, editor: str, player: Player) -> None:
         and turn.games.phase != Phase.OVER
     )
     erase(turn, player)
-    log_act(turn, editor, "forgotten", public=bool(leaves), name=player.name)
+    log_act(turn, editor, log.Forgotten(player.name), public=bool(leaves))
     if seat and leaves:
         seat.state = SeatState.WITHDRAWN
         seats.offer_free_seats(turn)
@@ -186,31 +203,29 @@ def forget(turn: Turn, editor: str, player: Player) -> None:
 
 def _tell_of_new_address(turn: Turn, editor: str, player: Player, old: str | None) -> None:
     """The old address and the site show it too, since the new address will be sent the player's secrets."""
-    log_act(turn, editor, "address_changed", name=player.name)
+    log_act(turn, editor, log.AddressChanged(player.name))
     if old:
-        queue.write_to_stranger(
-            turn, old, [note("address_changed_away", name=player.name)]
-        ).player_id = player.id
-    queue.tell(turn, player, note("address_changed"))
+        queue.write_to_stranger(turn, old, [edits.AddressChangedAway(player.name)]).player_id = player.id
+    queue.tell(turn, player, edits.AddressChanged(), with_secrets=False)
 
 
-def _order_for(turn: Turn, editor: str, player: Player, order: Order, given: orders.OrderTime | None) -> None:
+def _order_for(
+    turn: Turn, editor: str, player: Player, wanted: Sequence[Order], given: orders.OrderTime | None
+) -> None:
     if turn.games.phase == Phase.WAITING:
         raise RefusalError("Entries open with the invitations, which have not gone out yet.")
     if not player.email:
         raise RefusalError(f"{player.name} has no address. Give one first, with `ludi players address`.")
-    if given and orders.is_late(turn, order, given):
+    if given and orders.are_late(turn, wanted, given):
         raise RefusalError("That order has lapsed, as its round has begun.")
-    _, objections = orders.screen(
-        turn, player, order, given or orders.OrderTime([int(turn.now.timestamp())], 1)
+    _, notices = orders.screen(
+        turn, player, wanted, given or orders.OrderTime([int(turn.now.timestamp())], 1)
     )
-    if codes := [each["code"] for each in objections if each["code"] != "only_names_copied"]:
-        raise RefusalError(
-            turn.context.renderer.line("parts/refused.html", {"code": codes[0], "name": player.name})
-        )
-    line = log_act(turn, editor, "withdrew" if order.withdraw else "entered", name=player.name)
+    if objections := [each for each in notices if isinstance(each, entries.Objection)]:
+        raise RefusalError(_REFUSALS.get(type(objections[0]), _BREAKS_THE_RULEBOOK).format(player.name))
+    line = log_act(turn, editor, (log.Withdrew if Withdraw() in wanted else log.Entered)(player.name))
     given = given or orders.OrderTime.at(turn, line)
-    queue.tell(turn, player, note("by_editor"), *orders.carry_out(turn, player, order, given))
+    queue.tell(turn, player, edits.ByEditor(), *orders.carry_out(turn, player, wanted, given))
 
 
 def _refuse_if_over(turn: Turn) -> None:

@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
-from bot.games.context import Turn, note
+from bot.games.context import Turn
 from bot.games.mail.queue import tell
 from bot.games.views import facts
+from bot.notices.seats import Reminder
 from bot.registry.models import Phase, SeatState
 
 NOTICE = timedelta(days=1)
@@ -20,4 +21,4 @@ def remind(turn: Turn) -> None:
             continue
         if seat.asked_by and seat.asked_by.sent and seat.asked_by.sent < deadline - NOTICE:
             seat.reminded = True
-            tell(turn, seat.player, note("reminder"))
+            tell(turn, seat.player, Reminder(begun=bool(seat.entry)))

@@ -1,15 +1,18 @@
 """Who gets to race: invitations, the deadline, substitutes and standbys."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
 from bot.games.calendar import slots
-from bot.games.context import Turn, note
+from bot.games.context import Turn
 from bot.games.mail.queue import announce, brief_editors, tell, write_to
 from bot.games.players.standings import general_list
 from bot.games.views import facts
+from bot.notices import announcements, editors, mails
+from bot.notices import seats as told
+from bot.notices.entries import Banned
+from bot.notices.notice import Notice
 from bot.registry.models import Hold, Phase, Player, Seat, SeatState, Sending, Slot
 from bot.reports.ical import ical
 from bot.rules.dice import seed_hash
@@ -35,33 +38,30 @@ def open_entries(turn: Turn, slot: Slot) -> None:
         [] if turn.is_open else [each.player for each in listed if not each.banned][: turn.games.seat_count]
     )
     deadline, moved = slots.begin_window(turn, slot)
-    announce(
-        turn,
-        "opening",
-        hashes=hashes,
-        invited=[player.name for player in invited],
-        banned=[player.name for player in banned],
-        opens=deadline,
-    )
+    call: Notice = announcements.CallForEntries()
+    if not turn.is_open:
+        names = [player.name for player in invited]
+        call = announcements.TheInvited(names) if names else announcements.NobodyToInvite()
+    announce(turn, mails.Opening(call, [player.name for player in banned], hashes), opens=deadline)
     if moved:
-        announce(turn, "moved", why="late")
+        announce(turn, mails.Moved(announcements.BotWasLate()))
     for player in banned:
         turn.seat_for(player).state = SeatState.BANNED
-        tell(turn, player, note("banned"))
+        tell(turn, player, Banned())
     for player in invited:
         _invite(turn, turn.seat_for(player), opens=deadline)
-    brief_editors(turn, "opened")
+    brief_editors(turn, editors.Opened(), editors.Commands())
 
 
 def pass_deadline(turn: Turn, slot: Slot) -> None:
     expire(turn, slot.due)
-    brief_editors(turn, "deadline")
+    brief_editors(turn, editors.DeadlinePassed())
 
 
 def settle(turn: Turn, seat: Seat) -> None:
     """Give a complete entry its seat, where one is due to it."""
-    # Whoever is next on the list holds a seat already, so one that is free is wanted by nobody
-    # else. After the deadline, though, the standbys share those out at the first start.
+    # Before the deadline, a seat is free only if the general list has run out, so anyone may have it.
+    # After the deadline, free seats are shared out among the standbys at the first start.
     in_time = turn.is_open or not turn.slot("deadline").done
     if seat.state == SeatState.INVITED or (in_time and free_seats(turn) > 0):
         seat.state, seat.had_turn = SeatState.SEATED, True
@@ -80,7 +80,7 @@ def offer_free_seats(turn: Turn) -> None:
                 _seat(turn, seat)
             else:
                 seat.deadline = _substitutes_time(turn, turn.now)
-                _invite(turn, seat, substitute=True)
+                _invite(turn, seat)
 
 
 def next_expiry(turn: Turn) -> datetime | None:
@@ -100,10 +100,10 @@ def expire(turn: Turn, moment: datetime) -> None:
         if (seat.entry or seat.player.email in held) and not seat.extended:
             seat.extended, seat.deadline = True, _substitutes_time(turn, turn.now)
             if turn.now < facts.deadline(turn, seat):
-                seat.asked_by = tell(turn, seat.player, note("more_time", held=seat.player.email in held))
+                seat.asked_by = tell(turn, seat.player, told.MoreTime(held=seat.player.email in held))
         else:
             seat.state = SeatState.STANDBY
-            tell(turn, seat.player, note("deadline_missed"))
+            tell(turn, seat.player, told.DeadlineMissed())
     offer_free_seats(turn)
 
 
@@ -115,7 +115,7 @@ def close_entries(turn: Turn) -> None:
     _seat_standbys(turn)
     for seat in turn.seats(SeatState.STANDBY):
         if seat.entry or seat in silent:
-            tell(turn, seat.player, note("no_seat"))
+            tell(turn, seat.player, told.NoSeat(turn.book.complete(seat.entry)))
 
 
 def _not_yet_asked(turn: Turn) -> list[Player]:
@@ -126,18 +126,17 @@ def _not_yet_asked(turn: Turn) -> list[Player]:
     return [each.player for each in general_list(turn) if each.player.email and each.player.id not in skip]
 
 
-def _invite(turn: Turn, seat: Seat, substitute: bool = False, **more: Any) -> None:
+def _invite(turn: Turn, seat: Seat, opens: Slot | None = None) -> None:
     seat.state, seat.had_turn = SeatState.INVITED, True
     dates = ical(turn.context.renderer, facts.games(turn), facts.deadline(turn, seat))
     attached = [(f"{turn.games.id}.ics", "text/calendar", dates)]
-    seat.asked_by = write_to(
-        turn, seat.player, "invitation", substitute=substitute, attachments=attached, **more
-    )
+    letter = mails.Invitation(substitute=bool(seat.substitute))
+    seat.asked_by = write_to(turn, seat.player, letter, opens=opens, attachments=attached)
 
 
 def _seat(turn: Turn, seat: Seat) -> None:
     seat.state, seat.had_turn = SeatState.SEATED, True
-    tell(turn, seat.player, note("seat_came_free"))
+    tell(turn, seat.player, told.SeatCameFree())
 
 
 def _seat_standbys(turn: Turn) -> None:
@@ -151,7 +150,7 @@ def _seat_standbys(turn: Turn) -> None:
 
 
 def _substitutes_time(turn: Turn, start: datetime) -> datetime:
-    return start + timedelta(hours=turn.settings.games.substitute_hours)
+    return start + timedelta(hours=turn.games.substitute_hours)
 
 
 def _expiry(turn: Turn, seat: Seat) -> datetime | None:

@@ -3,10 +3,15 @@
 from sqlalchemy import select
 
 from bot.games import orders
-from bot.games.context import Turn, note
+from bot.games.context import Turn
 from bot.games.mail.queue import News, announce, brief_editors, tell, write_to_stranger
 from bot.games.players.roster import player_at
 from bot.games.rounds import attacks
+from bot.notices.announcements import TooFewEntered, WhyCalledOff
+from bot.notices.editors import GamesOff
+from bot.notices.mails import CalledOff
+from bot.notices.proof import HoldLapsed
+from bot.notices.seats import GamesCalledOff
 from bot.registry.models import Hold, Phase, SeatState
 from bot.rules.dirty import FINES_FOR_A_BAN
 
@@ -14,21 +19,22 @@ from bot.rules.dirty import FINES_FOR_A_BAN
 MOST_NEWCOMERS_TOLD = 30
 
 
-def call_off(turn: Turn, why: str, reason: str = "") -> None:
+def call_off(turn: Turn, why: WhyCalledOff, reason: str = "") -> None:
+    too_few = isinstance(why, TooFewEntered)
     # Once there has been racing, the standbys have been told that they have no part in it.
-    hopeful = [SeatState.STANDBY] if why == "too_few" or turn.games.phase == Phase.ENTRIES else []
+    hopeful = [SeatState.STANDBY] if too_few or turn.games.phase == Phase.ENTRIES else []
     turn.games.called_off = True
     end(turn, News())
-    announce(turn, "called_off", why=why, reason=reason)
+    announce(turn, CalledOff(why, reason, after_racing=any(each.finished for each in turn.games.rounds)))
     for seat in turn.seats(SeatState.INVITED, SeatState.SEATED, *hopeful):
-        tell(turn, seat.player, note("called_off", why=why))
-    brief_editors(turn, "called_off")
+        tell(turn, seat.player, GamesCalledOff(too_few))
+    brief_editors(turn, GamesOff())
 
 
 def end(turn: Turn, news: News) -> None:
     turn.games.phase = Phase.OVER
-    for plot in attacks.waiting(turn):
-        turn.session.delete(plot)
+    for pending in attacks.waiting(turn):
+        turn.session.delete(pending)
     for seat in turn.seats(SeatState.BANNED):
         seat.player.fines -= FINES_FOR_A_BAN
     lapse_holds(turn, news)
@@ -37,18 +43,15 @@ def end(turn: Turn, news: News) -> None:
 def lapse_holds(turn: Turn, news: News) -> None:
     lapsed = set()
     for hold in turn.session.scalars(select(Hold).where(Hold.games_id == turn.games.id, Hold.open)).all():
-        given = orders.OrderTime.of(hold)
-        if turn.games.phase == Phase.OVER or (
-            hold.order and orders.is_late(turn, orders.restored(hold.order), given)
-        ):
-            if hold.order:
+        if turn.games.phase == Phase.OVER or orders.are_late(turn, hold.orders, orders.OrderTime.of(hold)):
+            if hold.orders:
                 lapsed.add(hold.address)
             hold.close()
     newcomers = []
     for address in sorted(lapsed):
         if player := player_at(turn, address):
-            news[player.id].append(note("hold_lapsed"))
+            news[player.id].append(HoldLapsed())
         else:
             newcomers.append(address)
     for address in newcomers[:MOST_NEWCOMERS_TOLD]:
-        write_to_stranger(turn, address, [note("hold_lapsed")])
+        write_to_stranger(turn, address, [HoldLapsed()])

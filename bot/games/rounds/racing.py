@@ -1,19 +1,23 @@
 """A round is two steps. The start locks the orders; only the results slot rolls the dice."""
 
 from bot.games.calendar import slots
-from bot.games.context import Turn, note
+from bot.games.context import Turn
 from bot.games.entries import seats
-from bot.games.mail.queue import News, announce, brief_editors, write_to
-from bot.games.players import standings
-from bot.games.rounds import attacks
-from bot.games.rounds.contenders import next_races, race_of, still_in
+from bot.games.mail.queue import News, announce, brief_editors
+from bot.games.rounds import attacks, reporting
+from bot.games.rounds.contenders import still_in
 from bot.games.rounds.ending import call_off, end, lapse_holds
 from bot.games.rounds.past_form import past_form
 from bot.games.views import facts
+from bot.notices import mails
+from bot.notices.announcements import NobodyLeft, Reprimanded, TooFewEntered
+from bot.notices.attacks import AttackerIsOut, BanEarned
+from bot.notices.editors import RoundRun
+from bot.notices.seats import RoundsSkipped
 from bot.registry.models import Placing, Round, SeatState, Slot
 from bot.rules import bracket
 from bot.rules.dirty import FINES_FOR_A_BAN
-from bot.rules.record import Chariot, Heading, Record, as_json
+from bot.rules.record import Chariot, Heading, Record
 from bot.rules.round import line_up, play
 
 
@@ -23,13 +27,13 @@ def start(turn: Turn, slot: Slot) -> None:
         seats.close_entries(turn)
     field = still_in(turn)
     if len(field) < (bracket.SMALLEST_FIELD if slot.round == 1 else 1):
-        call_off(turn, "too_few" if slot.round == 1 else "nobody_left")
+        call_off(turn, TooFewEntered() if slot.round == 1 else NobodyLeft())
         return
     if skipped := _skip_rounds(turn, len(field), news):
         closing, moved = slots.begin_window(turn, slot)
-        announce(turn, "skipped", skipped=skipped, field=field, moved=moved, opens=closing)
+        announce(turn, mails.Skipped(skipped, field, moved), opens=closing)
         for chariot in field:
-            news[chariot["number"]].insert(0, note("rounds_skipped"))
+            news[chariot["number"]].insert(0, RoundsSkipped(turn.games.rounds[closing.round - 1].name))
     else:
         _line_up(turn, this, field)
     lapse_holds(turn, news)
@@ -47,21 +51,11 @@ def results(turn: Turn, slot: Slot) -> None:
     else:
         skipped, closing, moved = [], None, False
         end(turn, news)
-    announce(
-        turn,
-        "results",
-        history=facts.finished_rounds(turn),
-        factiones=standings.factiones(turn),
-        reprimanded=reprimanded,
-        skipped=skipped,
-        next_races=next_races(turn),
-        moved=moved,
-        opens=closing,
-        attachments=[(f"{turn.games.id}-{this.name}.json", "application/json", as_json(record))],
-    )
-    _tell_outcomes(turn, record, news, closing)
+    notices = [*reporting.what_follows(turn, record, skipped, moved), *map(Reprimanded, reprimanded)]
+    reporting.announce_results(turn, record, notices, closing)
+    reporting.tell_outcomes(turn, record, news, closing)
     news.send(turn)
-    brief_editors(turn, "round", round=this.name)
+    brief_editors(turn, RoundRun(this.name))
 
 
 def _skip_rounds(turn: Turn, field: int, news: News) -> list[str]:
@@ -86,8 +80,14 @@ def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
         "field": field,
     }
     this.started, this.heading, this.past_form = True, heading, past_form(turn, turn.seats(SeatState.SEATED))
-    dates = facts.games(turn)["rounds"][this.number - 1]
-    announce(turn, "line_up", round=dates, races=line_up(heading, this.seed), form=this.past_form)
+    racing_editors = [
+        chariot["player"]
+        for race in line_up(heading, this.seed)
+        for chariot in race
+        if this.past_form[str(chariot["number"])]["editor"]
+    ]
+    dates = facts.games(turn).rounds[this.number - 1]
+    announce(turn, mails.LineUp(dates, line_up(heading, this.seed), racing_editors))
 
 
 def _decide(turn: Turn, this: Round, news: News) -> Record:
@@ -103,9 +103,10 @@ def _decide(turn: Turn, this: Round, news: News) -> Record:
     record = play(heading, seed, setups, attacks.attempts(ordered, line_up(heading, seed)))
     this.record, this.finished = record, True
     tried = {attempt["ticket"]: attempt for attempt in record["attempts"]}
-    for plot in ordered:
-        told = attacks.drop(turn, plot, "plot_tried" if plot.ticket in tried else "plot_found_nobody")
-        news[plot.player_id].append({**told, "attempt": tried.get(plot.ticket)})
+    for pending in ordered:
+        news[pending.player_id].append(
+            attacks.outcome(attacks.drop(turn, pending), tried.get(pending.ticket))
+        )
     return record
 
 
@@ -126,9 +127,9 @@ def _book_results(turn: Turn, record: Record, news: News) -> None:
             )
             if not result["advances"] and seat.state == SeatState.SEATED:
                 seat.state = SeatState.OUT
-    for plot in attacks.waiting(turn):
-        if turn.seat_of(plot.player_id).state != SeatState.SEATED:
-            news[plot.player_id].append(attacks.drop(turn, plot, "plot_lapsed"))
+    for pending in attacks.waiting(turn):
+        if turn.seat_of(pending.player_id).state != SeatState.SEATED:
+            news[pending.player_id].append(AttackerIsOut(attacks.drop(turn, pending)))
 
 
 def _fine(turn: Turn, record: Record, news: News) -> list[str]:
@@ -141,24 +142,5 @@ def _fine(turn: Turn, record: Record, news: News) -> list[str]:
             player.fines += 1
             if player.fines % FINES_FOR_A_BAN == 0:
                 reprimanded.append(chariot["player"])
-                news[player.id].append(note("ban_earned"))
+                news[player.id].append(BanEarned())
     return reprimanded
-
-
-def _tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) -> None:
-    """Everyone who raced gets one such mail, so that the outbox does not show who had a plot."""
-    coming = next_races(turn)
-    for race in record["races"]:
-        for result in race["results"]:
-            number = race["lanes"][result["lane"] - 1]["number"]
-            write_to(
-                turn,
-                turn.seat_of(number).player,
-                "outcome",
-                round=record["round"],
-                race=race,
-                result=result,
-                rivals=[chariot for chariot in race_of(coming, number) if chariot["number"] != number],
-                notes=news.pop(number, []),
-                opens=opens,
-            )

@@ -1,4 +1,4 @@
-"""What templates are given: plain values, never rows. Only `player` holds secrets, that player's own."""
+"""From rows to what templates are given."""
 
 from datetime import datetime
 from typing import Any
@@ -6,77 +6,85 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.games.context import Turn
+from bot.notices.views import AttackView, GamesView, PlayerView, RoundView, Views
 from bot.registry.models import PendingAttack, Phase, Player, Seat, SeatState
 
 
-def games(turn: Turn) -> dict[str, Any]:
+def public(turn: Turn) -> Views:
+    return Views(games(turn))
+
+
+def private(turn: Turn, row: Player | None = None) -> Views:
+    """For a mail to one person, which names the editors."""
+    return Views(games(turn), turn.settings.mail.editors, player(turn, row) if row else None)
+
+
+def games(turn: Turn) -> GamesView:
     row = turn.games
     next_round = turn.next_round() if row.phase != Phase.OVER else None
+    due = {(slot.step, slot.round): turn.local(slot.due) for slot in row.slots}
     rounds = [
-        {
-            "number": each.number,
-            "name": each.name,
-            "start": turn.local(turn.slot("start", each.number).due),
-            "results": turn.local(turn.slot("results", each.number).due),
-            "skipped": each.skipped,
-            "started": each.started,
-            "finished": each.finished,
-        }
+        RoundView(
+            number=each.number,
+            name=each.name,
+            start=due["start", each.number],
+            results=due["results", each.number],
+            skipped=each.skipped,
+            started=each.started,
+            finished=each.finished,
+        )
         for each in row.rounds
     ]
-    return {
-        "id": row.id,
-        "title": row.title,
-        "subject": turn.settings.games.subject,
-        "champion": row.champion,
-        "host": row.host,
-        "year": row.year,
-        "timezone": row.timezone,
-        "address": turn.settings.mail.address,
-        "website": turn.settings.games.website,
-        "book": turn.book,
-        "terms": row.terms,
-        "open": turn.is_open,
-        "counts": row.counts,
-        "seats": row.seat_count,
-        "phase": row.phase,
-        "called_off": row.called_off,
-        "now": turn.local(turn.now),
-        "invitations": turn.local(turn.slot("invitations").due),
-        "deadline": turn.local(turn.slot("deadline").due),
-        "rounds": rounds,
-        "next_round": next_round and rounds[next_round.number - 1],
-    }
+    return GamesView(
+        id=row.id,
+        title=row.title,
+        subject=row.subject,
+        champion=row.champion,
+        host=row.host,
+        year=row.year,
+        timezone=row.timezone,
+        address=turn.settings.mail.address,
+        website=row.website,
+        book=turn.book,
+        terms=row.terms,
+        open=turn.is_open,
+        counts=row.counts,
+        seats=row.seat_count,
+        phase=row.phase,
+        called_off=row.called_off,
+        invitations=due["invitations", 0],
+        deadline=due["deadline", 0],
+        rounds=rounds,
+        next_round=rounds[next_round.number - 1] if next_round else None,
+        now=turn.local(turn.now),
+    )
 
 
-def player(turn: Turn, row: Player) -> dict[str, Any]:
+def player(turn: Turn, row: Player) -> PlayerView:
     seat = turn.seat(row)
     entry = seat.entry if seat else {}
     complete = turn.book.complete(entry)
-    plots = []
-    if seat and seat.state == SeatState.SEATED:
-        theirs = select(PendingAttack).where(
-            PendingAttack.games_id == turn.games.id, PendingAttack.player_id == row.id
-        )
-        plots = list(turn.session.scalars(theirs.order_by(PendingAttack.round)))
-    return {
-        "name": row.name,
-        "fines": row.fines,
-        "standing": seat.state if seat else None,
-        "had_turn": bool(seat and seat.had_turn),
-        "entry": entry,
-        "missing": turn.book.missing({"player": row.name, **entry}),
-        "faults": turn.book.check(entry),
-        "complete": complete,
-        "figures": turn.book.figures(turn.book.setup(entry, final=False)) if complete else {},
-        "deadline": turn.local(deadline(turn, seat)),
-        "plots": [plot(turn, each) for each in plots],
-    }
+    pending: list[PendingAttack] = []
+    if seat and seat.state == SeatState.SEATED and any(each.startswith("plot") for each in seat.stamps):
+        theirs = select(PendingAttack).filter_by(games_id=turn.games.id, player_id=row.id)
+        pending = list(turn.session.scalars(theirs.order_by(PendingAttack.round)))
+    return PlayerView(
+        name=row.name,
+        fines=row.fines,
+        state=seat.state if seat else None,
+        had_turn=bool(seat and seat.had_turn),
+        entry=entry,
+        missing=turn.book.missing({"player": row.name, **entry}),
+        faults=turn.book.check(entry),
+        complete=complete,
+        figures=turn.book.figures(turn.book.setup(entry, final=False)) if complete else {},
+        deadline=turn.local(deadline(turn, seat)),
+        attacks=[attack(turn, each) for each in pending],
+    )
 
 
-def plot(turn: Turn, row: PendingAttack) -> dict[str, Any]:
-    name = turn.games.rounds[row.round - 1].name
-    return {"action": row.action, "factio": row.factio, "round": name, "ticket": row.ticket}
+def attack(turn: Turn, row: PendingAttack) -> AttackView:
+    return AttackView(row.action, row.factio, turn.games.rounds[row.round - 1].name, row.ticket)
 
 
 def deadline(turn: Turn, seat: Seat | None) -> datetime:

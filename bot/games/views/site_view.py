@@ -8,6 +8,7 @@ from sqlalchemy import select
 from bot.games.context import Turn
 from bot.games.players import standings
 from bot.games.views import facts
+from bot.notices.log import restored
 from bot.registry.models import Balance, Games, LogLine
 from bot.rules.dice import seed_hash
 from bot.rules.round import line_up
@@ -41,7 +42,7 @@ def _edition(turn: Turn) -> dict[str, Any]:
         },
         "factiones": standings.factiones(turn),
         "acts": [
-            {"at": turn.local(act.at), "what": act.what, "facts": act.facts}
+            {"at": turn.local(act.at), "what": restored(act.what, act.facts)}
             for act in turn.session.scalars(acts)
         ],
     }

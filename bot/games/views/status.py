@@ -7,16 +7,16 @@ from sqlalchemy import func, select
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
+from bot.games.views import facts
+from bot.notices import log
 from bot.registry.models import LogLine, MailboxState, Outgoing, Phase, SeatState, Sending, Slot
 from bot.rules.round import winner
 
 
-def reader(turn: Turn) -> MailboxState:
-    imap = turn.settings.imap
-    name = f"{imap.username} at {imap.host}"
-    if not (row := turn.session.get(MailboxState, name)):
-        turn.session.add(row := MailboxState(mailbox=name, positions={}))
-    return row
+def mailbox_state(turn: Turn) -> MailboxState:
+    """Of a mailbox that has never been tried, a row that is not stored yet."""
+    name = f"{turn.settings.imap.username} at {turn.settings.imap.host}"
+    return turn.session.get(MailboxState, name) or MailboxState(mailbox=name, positions={})
 
 
 def shown(turn: Turn, moment: datetime | None) -> str | None:
@@ -34,15 +34,14 @@ def slot_facts(turn: Turn, slot: Slot) -> dict[str, Any]:
 
 
 def log_lines(turn: Turn, last: int | None) -> list[dict[str, Any]]:
+    def why(line: LogLine) -> str:
+        capped = [log.PastACap()] if "capped" in line.facts else []
+        return turn.context.renderer.line([log.restored(line.what, line.facts), *capped], views)
+
+    views = facts.public(turn)
     lines = turn.session.scalars(select(LogLine).order_by(LogLine.id.desc()).limit(last)).all()
     return [
-        {
-            "number": line.id,
-            "at": shown(turn, line.at),
-            "who": line.who,
-            "what": line.what,
-            "facts": line.facts,
-        }
+        {"number": line.id, "at": shown(turn, line.at), "who": line.who, "what": line.what, "why": why(line)}
         for line in reversed(lines)
     ]
 
@@ -84,8 +83,8 @@ def status(turn: Turn) -> dict[str, Any]:
         ],
         "winner": champion["player"] if champion else None,
         "next": slot and slot_facts(turn, slot),
-        "last_read": shown(turn, reader(turn).read),
-        "mailbox_error": reader(turn).error,
+        "last_read": shown(turn, mailbox_state(turn).read),
+        "mailbox_error": mailbox_state(turn).error,
         "unsent": mails.get(Sending.QUEUED, 0),
         "sending_error": turn.session.scalar(refused.order_by(Outgoing.id).limit(1)),
         "waiting_for_tomorrow": mails.get(Sending.WAITING, 0),

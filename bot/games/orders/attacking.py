@@ -1,0 +1,85 @@
+"""The rules for ordering a dirty action, and for taking one back."""
+
+from collections.abc import Sequence
+
+from bot.games.orders.ordering import Ordering, round_meant
+from bot.games.rounds import attacks
+from bot.games.rounds.contenders import next_races, race_of, still_in
+from bot.games.views import facts
+from bot.notices import attacks as told
+from bot.notices.entries import Objection, Replaced
+from bot.notices.notice import Notice
+from bot.registry.models import PendingAttack, Phase, Player, Round, Seat, SeatState
+from bot.rules.orders import Attack, CancelAttack, Order, fields_of
+
+
+class Attacking(Ordering[Attack]):
+    def locked_by(self) -> list[Round | None]:
+        return [self._round]
+
+    def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
+        objection = self._objection(self.turn.seat(player), beside)
+        return (None, [objection]) if objection else (self.order, [])
+
+    def carry_out(self, seat: Seat) -> list[Notice]:
+        turn, meant, serial = self.turn, self._round, self.given.stamp[1]
+        if seat.state != SeatState.SEATED or meant is None:
+            return [told.AttackNeedsSeat()]
+        if self.is_replaced(seat, attacks.subject(meant.number)):
+            return [Replaced()]
+        self.stamp(seat, attacks.subject(meant.number))
+        replaces = turn.session.get(PendingAttack, (turn.games.id, seat.player_id, meant.number)) is not None
+        pending = PendingAttack(
+            games_id=turn.games.id,
+            player_id=seat.player_id,
+            round=meant.number,
+            named_round=self.order.round is not None,
+            action=self.order.action.value,
+            factio=self.order.factio,
+            ticket=turn.token(f"ticket {serial}").lower(),
+            lot=turn.context.entropy(f"{turn.games.id} lot {serial}"),
+        )
+        turn.session.merge(pending)
+        return [told.AttackTaken(facts.attack(turn, pending), replaces, self._warnings(seat))]
+
+    @property
+    def _round(self) -> Round | None:
+        return round_meant(self.turn, self.order.round, self.given.next_round)
+
+    def _objection(self, seat: Seat | None, beside: Sequence[Order]) -> Objection | None:
+        entering = fields_of(beside)
+        if not self.turn.games.terms["dirty_actions"]:
+            return told.NoDirtyActions()
+        if self._round is None or self._round.skipped or self._round.started:
+            return told.RoundClosed(self.order.round)
+        if self.order.factio == {**(seat.entry if seat else {}), **entering}.get("factio"):
+            return told.OwnFactio()
+        # An entry in the same mail may yet win the seat.
+        return None if entering or (seat and seat.state == SeatState.SEATED) else told.AttackNeedsSeat()
+
+    def _warnings(self, seat: Seat) -> list[Notice]:
+        """Where the colour is publicly known to be missing from the games, or from the player's race."""
+        turn, factio = self.turn, self.order.factio
+        if turn.games.phase != Phase.RACING:
+            return []
+        if factio not in (chariot["factio"] for chariot in still_in(turn)):
+            return [told.FactioIsOut(factio)]
+        own = race_of(next_races(turn), seat.player_id) if turn.next_round() is self._round else []
+        elsewhere = own and factio not in (chariot["factio"] for chariot in own)
+        return [told.FactioRacesElsewhere(factio)] if elsewhere else []
+
+
+class Cancelling(Ordering[CancelAttack]):
+    def locked_by(self) -> list[Round | None]:
+        return [round_meant(self.turn, self.order.round, self.given.next_round)]
+
+    def carry_out(self, seat: Seat) -> list[Notice]:
+        turn, named = self.turn, self.order.round
+        rounds = [round_meant(turn, named, 1)] if named else turn.games.rounds
+        meant = [each.number for each in rounds if each and not each.started]
+        numbers = [number for number in meant if not self.is_replaced(seat, attacks.subject(number))]
+        self.stamp(seat, *map(attacks.subject, numbers))
+        theirs = [each for each in attacks.waiting(turn, player_id=seat.player_id) if each.round in numbers]
+        if not theirs:
+            return [Replaced() if len(numbers) < len(meant) else told.NothingToCancel()]
+        return [told.AttackCancelled(attacks.drop(turn, each)) for each in theirs]

@@ -1,0 +1,87 @@
+"""The rules for an entry, and for a correction of one."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import select
+
+from bot.games.context import Turn
+from bot.games.entries import seats
+from bot.games.orders.ordering import Ordering
+from bot.notices import entries
+from bot.notices.notice import Notice
+from bot.notices.problems import to_mend
+from bot.registry.models import Games, Phase, Player, Round, Seat, SeatState, Slot
+from bot.rules.orders import Enter, Order
+from bot.rules.rulebook import Entry, FieldKind
+
+
+class Entering(Ordering[Enter]):
+    def locked_by(self) -> Iterator[Round]:
+        rounds = self.turn.games.rounds
+        for line in self.turn.book.form:
+            if line.name in self.order.fields:
+                yield rounds[-1] if line.in_final_for else rounds[0]
+
+    def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
+        turn, book, seat = self.turn, self.turn.book, self.turn.seat(player)
+        entry = seat.entry if seat else {}
+        copied, notices = last_entry(turn, player) if self.order.same_as_last_time else ({}, [])
+        fields = {name: value for name, value in {**copied, **self.order.fields}.items() if name != "player"}
+        if turn.games.phase == Phase.RACING:
+            free = book.final_fields
+            if locked := [name for name in fields if name not in free and fields[name] != entry.get(name)]:
+                notices.append(entries.Locked(locked))
+            fields = {name: value for name, value in fields.items() if name in free}
+        elif fields and not entry and self._missed_the_call():
+            return None, [entries.EntriesClosed()]
+        if book.complete(entry) and (faults := book.check({**entry, **fields})):
+            # A slip in a correction must not cost a good entry its seat.
+            notices.append(entries.EarlierKept(book.at_fault(faults), to_mend(faults, book)))
+            fields = {name: value for name, value in fields.items() if name not in book.at_fault(faults)}
+        return Enter(fields) if fields else None, notices
+
+    def carry_out(self, seat: Seat) -> list[Notice]:
+        book = self.turn.book
+        overtaken = [name for name in self.order.fields if self.is_replaced(seat, name)]
+        fields = {name: value for name, value in self.order.fields.items() if name not in overtaken}
+        if not fields:
+            return [entries.Replaced()]
+        before, was = seat.entry, seat.state
+        seat.entry = {**before, **fields, "player": seat.player.name}
+        self.stamp(seat, *fields)
+        if was == SeatState.WITHDRAWN:
+            seat.state = SeatState.STANDBY
+        if book.complete(seat.entry) and was != SeatState.SEATED:
+            seat.queued = seat.queued or self.given.stamp[1]
+            seats.settle(self.turn, seat)
+        if book.complete(before) and was != SeatState.WITHDRAWN:
+            changed = [name for name in fields if fields[name] != before.get(name)]
+            return [entries.Corrected(changed, overtaken) if changed else entries.Unchanged(overtaken)]
+        if seat.state == SeatState.SEATED:
+            return [entries.EntryConfirmed()]
+        return [entries.EntryOnStandby() if book.complete(seat.entry) else entries.EntryUnfinished()]
+
+    def _missed_the_call(self) -> bool:
+        deadline = self.turn.slot("deadline")
+        return self.turn.is_open and deadline.done and self.given.stamp[0] > deadline.due.timestamp()
+
+
+def last_entry(turn: Turn, player: Player) -> tuple[Entry, list[Notice]]:
+    """Under another rulebook, only the names carry over."""
+    earlier = (
+        select(Seat.entry, Games.rulebook)
+        .join(Games, Games.id == Seat.games_id)
+        .join(Games.slots)
+        .where(Slot.position == 0)
+    )
+    theirs = earlier.where(Seat.player_id == player.id, Games.id != turn.games.id).order_by(Slot.due.desc())
+    for entry, rulebook in turn.session.execute(theirs).all():
+        if entry:
+            same = rulebook == turn.games.rulebook
+            copied = [
+                line.name
+                for line in turn.book.form
+                if line.name in entry and (same or line.kind is FieldKind.NAME)
+            ]
+            return {name: entry[name] for name in copied}, [] if same else [entries.OnlyNamesCopied()]
+    return {}, [entries.NoLastTime()]

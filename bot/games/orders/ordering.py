@@ -1,0 +1,72 @@
+"""What the rules of every kind of order have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
+
+from bot.games.context import Turn
+from bot.notices.notice import Notice
+from bot.registry.models import Hold, LogLine, Player, Round, Seat
+from bot.rules.orders import Order
+
+OrderKind = TypeVar("OrderKind", bound=Order, covariant=True)
+
+WITHDRAWAL = "withdrawal"
+
+
+@dataclass(frozen=True)
+class OrderTime:
+    """When an order was given. A held order is carried out later, but keeps this."""
+
+    stamp: list[int]  # seconds since 1970, then the line of the log
+    next_round: int  # the first that had not started
+
+    @classmethod
+    def at(cls, turn: Turn, line: LogLine) -> Self:
+        return cls([int(line.at.timestamp()), line.id], next_round_number(turn))
+
+    @classmethod
+    def of(cls, hold: Hold) -> Self:
+        return cls(hold.stamp, hold.next_round)
+
+
+@dataclass(frozen=True)
+class Ordering(ABC, Generic[OrderKind]):
+    """The rules of one kind of order, applied to one order."""
+
+    turn: Turn
+    order: OrderKind
+    given: OrderTime
+
+    @abstractmethod
+    def locked_by(self) -> Iterable[Round | None]:
+        """The rounds at whose start it lapses."""
+
+    def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
+        """The part that the rules allow, and why the rest is left out. `beside` are the orders before it."""
+        return self.order, []
+
+    @abstractmethod
+    def carry_out(self, seat: Seat) -> list[Notice]:
+        """Only for an order that has been screened."""
+
+    def is_replaced(self, seat: Seat, subject: str) -> bool:
+        """Whether a later order about the same subject, or a later withdrawal, has been carried out."""
+        return max(seat.stamps.get(subject, []), seat.stamps.get(WITHDRAWAL, [])) > self.given.stamp
+
+    def stamp(self, seat: Seat, *subjects: str) -> None:
+        seat.stamps = {**seat.stamps, **dict.fromkeys(subjects, self.given.stamp)}
+
+
+def next_round_number(turn: Turn) -> int:
+    coming = turn.next_round()
+    return coming.number if coming else len(turn.games.rounds) + 1
+
+
+def round_meant(turn: Turn, name: str | None, first: int) -> Round | None:
+    """The round of that name or, without one, the first that is raced from number `first` on."""
+    if name:
+        numbered = (each for each in turn.games.rounds if name in (each.name, f"round-{each.number}"))
+        return next(numbered, None)
+    return next((each for each in turn.games.rounds[first - 1 :] if not each.skipped), None)

@@ -1,0 +1,106 @@
+"""Taking an editor's file of players into the general list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.dialects.sqlite import insert
+
+from bot.games.context import RefusalError, Turn
+from bot.games.players import roster
+from bot.games.players.standings import general_list
+from bot.registry.models import Alias, Balance, Player
+from bot.rules.names import name_key
+
+_BALANCE = insert(Balance)
+_SET_BALANCE = _BALANCE.on_conflict_do_update(set_={"points": _BALANCE.excluded.points})
+
+
+@dataclass(frozen=True)
+class Row:
+    """One player in an editor's file."""
+
+    line: int
+    name: str
+    email: str
+    points: int | None  # None where the file has no such column
+    earned: int = 0  # how many of the points an export says were earned in races
+
+
+def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, Any]]:
+    """Returns what changed. Imported points replace the opening balance, never the points earned."""
+    work = _Import(turn, year)
+    for row in rows:
+        try:
+            work.take(row)
+        except RefusalError as error:
+            raise RefusalError(f"row {row.line}: {error}") from None
+    work.store()
+    return work.changes
+
+
+class _Import:
+    """The general list is read once and written once, since a file may have 20,000 rows."""
+
+    def __init__(self, turn: Turn, year: int) -> None:
+        self.turn, self.year = turn, year
+        self.changes: list[dict[str, Any]] = []
+        self._listed = {each.player.id: each for each in general_list(turn, year)}
+        players = [each.player for each in self._listed.values()]
+        self._by_name: dict[str, Player | Row] = {each.name_key: each for each in players}
+        self._by_address: dict[str | None, Player | Row] = {each.email: each for each in players}
+        self._by_address |= {each.email: each.player for each in turn.session.scalars(select(Alias))}
+        self._rows_of: dict[int, int] = {}  # by player number
+        self._new: dict[str, Row] = {}  # by name key
+        self._points: dict[int, int] = {}
+
+    def take(self, row: Row) -> None:
+        key = name_key(row.name)
+        named, addressed = self._by_name.get(key), self._by_address.get(row.email)
+        if named and addressed and named is not addressed:
+            raise RefusalError(f"{row.email} is the address of {addressed.name}, not of {named.name}.")
+        known = named or addressed
+        if known and (line := known.line if isinstance(known, Row) else self._rows_of.get(known.id)):
+            raise RefusalError(f"This is the player of row {line} again. Keep one of the two.")
+        roster.refuse_reserved(self.turn, row.email)
+        if isinstance(known, Player):
+            self._update(known, row)
+        else:
+            self._new[key] = row
+            self.changes.append({"name": row.name, "added": True, "changed": {}})
+        self._by_name[key] = self._by_address[row.email] = known or row
+
+    def store(self) -> None:
+        session = self.turn.session
+        session.flush()
+        if self._new:
+            new = [{"name": row.name, "name_key": key, "email": row.email} for key, row in self._new.items()]
+            session.connection().execute(insert(Player), new)
+            for key, number in session.execute(select(Player.name_key, Player.id)):
+                if key in self._new and (points := self._new[key].points) is not None:
+                    self._points[number] = points
+        balances = [
+            {"player_id": n, "year": self.year, "points": points} for n, points in self._points.items()
+        ]
+        if balances:
+            session.connection().execute(_SET_BALANCE, balances)
+
+    def _update(self, player: Player, row: Row) -> None:
+        listed, self._rows_of[player.id] = self._listed[player.id], row.line
+        # Points that this registry has booked already must not be counted again.
+        points = listed.imported if row.points is None else row.points - min(row.earned, listed.earned)
+        pairs: dict[str, list[Any]] = {"name": [player.name, row.name], "email": [player.email, row.email]}
+        changed = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+        if "name" in changed:
+            del self._by_name[player.name_key]
+            roster.rename(self.turn, player, row.name)
+        if "email" in changed:
+            self._by_address.pop(player.email, None)
+            roster.set_address(self.turn, player, row.email)
+        if row.points is not None:
+            self._points[player.id] = points
+        if points != listed.imported:
+            changed["points"] = [listed.imported, points]
+        if changed:
+            self.changes.append({"name": player.name, "added": False, "changed": changed})

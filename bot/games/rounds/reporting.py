@@ -1,0 +1,96 @@
+"""What the list and each starter are told of a round's results."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.games.context import Turn
+from bot.games.mail.queue import News, announce, write_to
+from bot.games.players import standings
+from bot.games.rounds.contenders import next_races, race_of
+from bot.games.views import facts
+from bot.notices import announcements, answers, mails, outcomes
+from bot.notices.notice import Notice
+from bot.notices.views import GamesView, PlayerView
+from bot.registry.models import SeatState, Slot
+from bot.rules.dirty import Fate
+from bot.rules.record import Chariot, RaceRecord, Record, Result, as_json
+from bot.rules.round import qualifiers, winner
+
+
+def announce_results(turn: Turn, record: Record, notices: Sequence[Notice], opens: Slot | None) -> None:
+    story = turn.context.renderer.stories(facts.games(turn), facts.finished_rounds(turn))[-1]
+    name = record["round"]
+    post = mails.Results(name, story.scene, story.races, notices, standings.factiones(turn), record["seed"])
+    attached = [(f"{turn.games.id}-{name}.json", "application/json", as_json(record))]
+    announce(turn, post, opens=opens, attachments=attached)
+
+
+def what_follows(turn: Turn, record: Record, skipped: Sequence[str], moved: bool) -> list[Notice]:
+    games, races = facts.games(turn), next_races(turn)
+    if champion := winner(record):
+        return [announcements.Champion(champion)]
+    if not (races and (coming := games.next_round)):
+        return [announcements.NoWinner(after_the_final=not record["to_follow"])]
+    going = [chariot for race in races for chariot in race]
+    numbers, colours = {each["number"] for each in going}, {each["factio"] for each in going}
+    withdrawn = [each["player"] for each in qualifiers(record) if each["number"] not in numbers]
+    wiped_out = dict.fromkeys(each["factio"] for each in record["field"] if each["factio"] not in colours)
+    return [
+        announcements.WhoGoesOn(coming, races, skipped, withdrawn, list(wiped_out)),
+        announcements.WeMeetAgain(coming, moved, games.rounds[coming.number :] if moved else ()),
+    ]
+
+
+def tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) -> None:
+    """Everyone who raced gets one such mail, so that the outbox does not show who had a dirty action."""
+    coming = next_races(turn)
+    for race in record["races"]:
+        for result in race["results"]:
+            number = race["lanes"][result["lane"] - 1]["number"]
+            seat = turn.seat_of(number)
+            views = facts.private(turn, seat.player)
+            assert views.you
+            rivals = [chariot for chariot in race_of(coming, number) if chariot["number"] != number]
+            goes_on = seat.state == SeatState.SEATED
+            letter = mails.Outcome(
+                round=record["round"],
+                result=_result(record, race, result),
+                points=result["points"] if turn.games.counts else 0,
+                knocked_out=not goes_on and record["to_follow"] > 0,
+                notices=[
+                    *news.pop(number, []),
+                    *(_onward(views.games, views.you, rivals) if goes_on else ()),
+                ],
+            )
+            write_to(turn, seat.player, letter, views, opens=opens)
+
+
+def _result(record: Record, race: RaceRecord, result: Result) -> outcomes.RaceResult:
+    own, place = race["lanes"][result["lane"] - 1], result["place"]
+    where = (own, record["round"], race["number"])
+    if place == 1 and not record["to_follow"]:
+        return outcomes.WonTheFinal(*where)
+    if place:
+        return outcomes.Placed(*where, place)
+    if own["fate"] == Fate.MURDERED:
+        return outcomes.Murdered(*where)
+    if own["fate"] == Fate.DISQUALIFIED:
+        return outcomes.Barred(*where)
+    # A final that was run again began with mended chariots.
+    sabotaged = own["fate"] == Fate.SABOTAGED and len(race["runnings"]) == 1
+    return outcomes.Sabotaged(*where) if sabotaged else outcomes.Crashed(*where)
+
+
+def _onward(games: GamesView, you: PlayerView, rivals: Sequence[Chariot]) -> Iterator[Notice]:
+    assert games.next_round
+    yield outcomes.GoesOn(games.next_round, rivals)
+    for line in games.book.form:
+        if line.in_final_for:
+            planned = games.book.setup(you.entry, final=True)[line.in_final_for]
+            if games.next_round is games.rounds[-1]:
+                yield outcomes.KeepYourTactics(planned, another=planned % line.highest + 1)
+            else:
+                yield outcomes.TacticsStay(planned)
+    yield from map(answers.StandingAttack, you.attacks)
+    targets = [rival["factio"] for rival in rivals if rival["factio"] != you.entry["factio"]]
+    if games.terms["dirty_actions"] and targets and not you.attacks:
+        yield outcomes.MayAttack(targets[0])

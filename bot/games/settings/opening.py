@@ -1,0 +1,86 @@
+"""From a settings file to a Context. Where the file is refused, the last good settings serve."""
+
+from pathlib import Path
+
+from sqlalchemy import select
+
+from bot import config
+from bot.config import Settings, SettingsError
+from bot.games.context import Context, Surroundings
+from bot.games.settings.apply import apply_settings, planned
+from bot.games.settings.plan import Plan
+from bot.registry.connection import open_for_reading, open_registry, scratch_copy
+from bot.registry.models import Games
+
+
+def open_context(file: Path, surroundings: Surroundings, *, writing: bool = True) -> Context:
+    """Raises SettingsError if the file is refused, and there is nothing to go on with."""
+    good = config.last_good(file)
+    try:
+        settings = config.load(file)
+        _refuse_a_lost_registry(settings, good)
+        return _applied(settings, surroundings, writing)
+    except SettingsError as error:
+        if context := _fallback(file, good, surroundings, writing):
+            context.refusal = str(error)
+            return context
+        raise
+
+
+def take_up(context: Context, settings: Settings) -> None:
+    """Raises SettingsError, and then goes on as before."""
+    _refuse_a_lost_registry(settings, context.settings)
+    try:
+        if settings.storage.database != context.settings.storage.database:
+            raise SettingsError("storage.database cannot change while the bot runs. Restart it.")
+        apply_settings(context, settings, context.clock())
+    except SettingsError as error:
+        raise _naming(settings, error) from None
+
+
+def _applied(settings: Settings, surroundings: Surroundings, writing: bool, timely: bool = True) -> Context:
+    """A command that only reads sees the changes in a scratch copy of the registry."""
+    database, now = settings.storage.database, surroundings.clock() if timely else None
+    context = Context(settings, (open_registry if writing else open_for_reading)(database), surroundings)
+    try:
+        if not writing:
+            with context.session() as session:
+                if planned(session, settings, now) == Plan():
+                    return context
+            context.engine.dispose()
+            context.engine = scratch_copy(database)
+        apply_settings(context, settings, now)
+    except SettingsError as error:
+        context.engine.dispose()
+        raise _naming(settings, error) from None
+    return context
+
+
+def _fallback(file: Path, good: Settings | None, surroundings: Surroundings, writing: bool) -> Context | None:
+    """The good settings are not applied again: the registry may have taken up later ones."""
+    if good is None:
+        # Games whose first race is past can be looked at, though not begun.
+        return None if writing else _applied(config.load(file), surroundings, writing, timely=False)
+    if not good.storage.database.exists():
+        return None
+    engine = (open_registry if writing else open_for_reading)(good.storage.database)
+    context = Context(good, engine, surroundings)
+    with context.session() as session:
+        if session.scalar(select(Games.id).where(Games.current)):
+            return context
+    engine.dispose()
+    return None
+
+
+def _refuse_a_lost_registry(settings: Settings, good: Settings | None) -> None:
+    """A typo in the path would begin the same games again in an empty registry."""
+    if not good or good.games.id != settings.games.id:
+        return
+    old, new = good.storage.database, settings.storage.database
+    if old.exists() and not new.exists():
+        cure = f"These games are in {old}. Put that back, or stop the bot and move the registry there."
+        raise _naming(settings, SettingsError(f"storage.database: there is no {new}. {cure}"))
+
+
+def _naming(settings: Settings, error: SettingsError) -> SettingsError:
+    return SettingsError(f"{settings.source.file.name}: {error}")

@@ -1,0 +1,74 @@
+"""How a personal mail ends: what stands for the player, what happens next, and what is still wanted."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.notices import answers, next_steps
+from bot.notices.notice import Notice
+from bot.notices.problems import ToMend, UnclearLine, Unreadable, to_mend
+from bot.notices.views import GamesView, PlayerView
+from bot.registry.models import Phase, SeatState
+
+
+def what_stands(games: GamesView, you: PlayerView) -> Iterator[Notice]:
+    if not you.entry or you.state in (SeatState.WITHDRAWN, SeatState.OUT) or games.phase == Phase.OVER:
+        return
+    yield answers.YourEntry()
+    if you.complete and any(name not in you.entry for name in games.book.final_fields):
+        yield answers.SameInTheFinal()
+    if you.figures:
+        yield answers.Figures()
+    yield from map(answers.StandingAttack, you.attacks)
+
+
+def what_next(games: GamesView, you: PlayerView) -> list[Notice]:
+    step = _during_entries if games.phase == Phase.ENTRIES and you.state != SeatState.BANNED else _otherwise
+    return [next_steps.Heading(), step(games, you)]
+
+
+def what_is_wanted(games: GamesView, you: PlayerView, problems: Sequence[ToMend] = ()) -> Iterator[Notice]:
+    """The blank lines for whatever is missing or has to be mended."""
+    entering = games.phase == Phase.ENTRIES and you.state not in (SeatState.BANNED, SeatState.WITHDRAWN)
+    wanted = [each.field for each in problems if each.field]
+    if entering and you.faults:
+        yield answers.Faults(to_mend(you.faults, games.book))
+        wanted += games.book.at_fault(you.faults)
+    if entering and you.entry and you.missing:
+        yield answers.StillNeeded(you.missing)
+        wanted += you.missing
+    beginning, invited = entering and not you.entry, you.state == SeatState.INVITED
+    lost = any(isinstance(each, Unreadable | UnclearLine) for each in problems)
+    if (beginning and (games.open or invited or wanted)) or (lost and not wanted):
+        yield answers.Form(None)
+    elif wanted and (entering or you.state == SeatState.SEATED):
+        yield answers.Form(wanted)
+    if (beginning and invited) or any(name.endswith("tactics") for name in wanted):
+        yield answers.TacticsGuide()
+
+
+def _during_entries(games: GamesView, you: PlayerView) -> Notice:
+    match you.state:
+        case SeatState.SEATED:
+            return next_steps.AwaitTheFirstStart()
+        case SeatState.WITHDRAWN:
+            return next_steps.MayComeBack()
+        case SeatState.INVITED:
+            return next_steps.SeatIsKept()
+    if games.open:
+        return next_steps.WaitInOrderOfArrival() if you.complete else next_steps.EnterByTheDeadline()
+    if not you.complete:
+        return next_steps.MayStandBy()
+    return next_steps.WaitForAnEmptySeat() if you.had_turn else next_steps.WaitForYourTurn()
+
+
+def _otherwise(games: GamesView, you: PlayerView) -> Notice:
+    if games.phase == Phase.OVER:
+        return next_steps.AwaitTheNextGames()
+    if games.phase == Phase.WAITING:
+        return next_steps.AwaitTheProclamation()
+    if you.state == SeatState.BANNED:
+        return next_steps.WatchWhileBanned()
+    if you.state == SeatState.SEATED and games.running:
+        return next_steps.AwaitTheResults(games.running)
+    if you.state == SeatState.SEATED and games.next_round:
+        return next_steps.AwaitTheNextStart(games.next_round)
+    return next_steps.Watch()

@@ -1,0 +1,86 @@
+"""Putting the reply to a mail together, and into that mail's thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.games.mail.queue import write_to, write_to_stranger
+from bot.games.views import facts
+from bot.games.views.prospects import what_is_wanted, what_next, what_stands
+from bot.inbox.caps import Allowance, count
+from bot.inbox.incoming import Incoming
+from bot.notices import answers
+from bot.notices.mails import Reply
+from bot.notices.newcomers import HowToEnter
+from bot.notices.notice import Notice
+from bot.notices.problems import PleaseMend, Unreadable
+from bot.registry.models import Outgoing, Player
+
+_LONGEST_THREAD = 10
+
+
+@dataclass(frozen=True)
+class Asking:
+    """The question about a hold: its words, and the token that an answer returns."""
+
+    token: str = ""
+    notices: Sequence[Notice] = ()
+
+
+def reply_to_player(
+    incoming: Incoming,
+    player: Player,
+    proven: bool,
+    notices: Sequence[Notice],
+    asking: Asking | None = None,
+    *,
+    with_problems: bool = True,
+) -> None:
+    """To the listed address, whatever the mail's From, Reply-To or Cc."""
+    views = facts.private(incoming.turn, player)
+    games, you, problems = views.games, views.you, incoming.problems if with_problems else []
+    assert you
+    said = [*notices, *(asking.notices if asking else ())]
+    if problems:
+        said = [*(said or [answers.NothingChangedYet()]), PleaseMend(problems)]
+    if notices or not asking:
+        said += what_stands(games, you)
+    if not asking:
+        said += what_next(games, you)
+        if not any(isinstance(each, answers.Help) for each in notices):
+            said += what_is_wanted(games, you, problems)
+    if mail := write_to(incoming.turn, player, Reply(said), views, question=asking.token if asking else ""):
+        as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
+
+
+def reply_to_stranger(
+    incoming: Incoming,
+    notices: Sequence[Notice],
+    address: str = "",
+    asking: Asking | None = None,
+    *,
+    with_problems: bool = False,
+) -> None:
+    said = [*notices, *(asking.notices if asking else ())]
+    if with_problems and incoming.problems:
+        said.append(PleaseMend(incoming.problems))
+        if HowToEnter() not in said and any(isinstance(each, Unreadable) for each in incoming.problems):
+            said.append(answers.Form(None))
+    address, token = address or incoming.envelope.sender, asking.token if asking else ""
+    as_reply(incoming, write_to_stranger(incoming.turn, address, said, token), Allowance.STRANGER)
+
+
+def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
+    envelope, parent = incoming.envelope, incoming.parent
+    mail.is_reply = True
+    if envelope.message_id:
+        mail.references = [*envelope.references[-_LONGEST_THREAD:], envelope.message_id]
+    # Some clients thread by subject. The writer's own is never used: it may hold an order, which
+    # would then stand in every later mail of the thread.
+    if parent and parent.recipient == mail.recipient and _tokens(parent) == _tokens(mail):
+        mail.subject = f"Re: {parent.subject.removeprefix('Re: ')}"
+    if not count(incoming.turn, mail, allowance):
+        incoming.capped = True
+
+
+def _tokens(mail: Outgoing) -> str:
+    return mail.message_id.partition("@")[0].partition(".")[2]

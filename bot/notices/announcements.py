@@ -1,0 +1,78 @@
+"""Parts of the mails to the list."""
+
+from collections.abc import Sequence
+
+from bot.notices import samples
+from bot.notices.notice import Notice, sample
+from bot.notices.views import RoundView
+from bot.rules.record import Chariot
+
+
+class Champion(Notice):
+    winner: Chariot = sample(samples.CHARIOT)
+
+
+class NoWinner(Notice):
+    after_the_final: bool = sample(True)
+
+
+class WhoGoesOn(Notice):
+    round: RoundView = sample(samples.ROUND)
+    races: Sequence[Sequence[Chariot]] = sample(((samples.CHARIOT,),))
+    skipped: Sequence[str] = sample(("quarter",))
+    withdrawn: Sequence[str] = sample((samples.NAME,))  # although they qualified
+    wiped_out: Sequence[str] = sample(("blue", "white"))
+
+
+class WeMeetAgain(Notice):
+    round: RoundView = sample(samples.ROUND)
+    moved: bool = sample(True)
+    later: Sequence[RoundView] = sample((samples.ROUND,))  # named only if they have moved
+
+
+class Reprimanded(Notice):
+    name: str = sample(samples.NAME)
+
+
+class WhyMoved(Notice):
+    """One sentence."""
+
+
+class BotWasLate(WhyMoved):
+    pass
+
+
+class EditorPostponed(WhyMoved):
+    pass
+
+
+class EditorChangedDates(WhyMoved):
+    pass
+
+
+class WhyCalledOff(Notice):
+    """One sentence."""
+
+
+class TooFewEntered(WhyCalledOff):
+    pass
+
+
+class NobodyLeft(WhyCalledOff):
+    pass
+
+
+class EditorCalledOff(WhyCalledOff):
+    pass
+
+
+class CallForEntries(Notice):
+    pass
+
+
+class TheInvited(Notice):
+    players: Sequence[str] = sample((samples.NAME,))
+
+
+class NobodyToInvite(Notice):
+    pass

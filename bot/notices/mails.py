@@ -1,0 +1,91 @@
+"""Whole mails. `LineUp` is worded by templates/mail/line_up.html, which knows its fields by their names."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from bot.notices import announcements, answers, editors, outcomes, samples
+from bot.notices.notice import Notice, sample
+from bot.notices.views import RoundView
+from bot.reports.story import ToldRace
+from bot.rules.record import Chariot
+
+
+class Letter(Notice):
+    """A whole mail, before it is rendered."""
+
+
+class Collected(Letter):
+    """Its notices are all that it says. The first that has a subject of its own gives the mail that."""
+
+    notices: Sequence[Notice] = sample((answers.Status(),))
+
+
+class Reply(Collected):
+    pass
+
+
+class News(Collected):
+    pass
+
+
+class Stranger(Collected):
+    pass
+
+
+class Editors(Collected):
+    notices: Sequence[Notice] = sample((editors.Opened(),))
+
+
+class Invitation(Letter):
+    substitute: bool = sample(True)
+
+
+class Outcome(Letter):
+    round: str = sample("semi")
+    result: outcomes.RaceResult = sample(outcomes.Placed.example())
+    points: int = sample(6)  # for the general list
+    knocked_out: bool = sample(True)
+    notices: Sequence[Notice] = sample(())
+
+
+class Post(Letter):
+    """A mail to the list."""
+
+
+class Opening(Post):
+    call: Notice = sample(announcements.CallForEntries())
+    banned: Sequence[str] = sample((samples.NAME,))
+    hashes: Mapping[str, str] = sample({"final": "0" * 64})
+
+
+class Moved(Post):
+    why: announcements.WhyMoved = sample(announcements.EditorPostponed())
+
+
+class CalledOff(Post):
+    why: announcements.WhyCalledOff = sample(announcements.EditorCalledOff())
+    reason: str = sample("The Tiber has flooded.")
+    after_racing: bool = sample(True)
+
+
+class Skipped(Post):
+    skipped: Sequence[str] = sample(("quarter",))
+    field: Sequence[Chariot] = sample((samples.CHARIOT,))
+    moved: bool = sample(True)
+
+
+class LineUp(Post):
+    round: RoundView = sample(samples.ROUND)
+    races: Sequence[Sequence[Chariot]] = sample(((samples.CHARIOT,),))
+    racing_editors: Sequence[str] = sample((samples.NAME,))
+
+
+class Results(Post):
+    round: str = sample("semi")
+    scene: Sequence[Markup] = sample((Markup("The sand is raked."),))
+    races: Sequence[ToldRace] = sample(())
+    notices: Sequence[Notice] = sample(())
+    factiones: Sequence[Mapping[str, Any]] = sample(({"factio": "red", "points": 6, "firsts": 1},))
+    seed: str = sample("0" * 64)

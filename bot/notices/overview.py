@@ -1,0 +1,54 @@
+"""How the games stand, for `ludi overview` and the editors' mails."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bot.notices import samples
+from bot.notices.notice import Notice, sample
+from bot.notices.views import RoundView
+
+
+class BeforeTheInvitations(Notice):
+    pass
+
+
+class TakingEntries(Notice):
+    taken: int = sample(12)
+    before_the_deadline: bool = sample(True)
+
+
+class DuringARound(Notice):
+    round: RoundView = sample(samples.ROUND)
+
+
+class BetweenRounds(Notice):
+    round: RoundView = sample(samples.ROUND)
+
+
+class AfterTheGames(Notice):
+    pass
+
+
+class Overview(Notice):
+    """Its fields are the keys of `overview --json`."""
+
+    seated: Sequence[str] = sample((samples.NAME,))
+    awaited: Sequence[Mapping[str, Any]] = sample(
+        ({"name": samples.NAME, "begun": True, "deadline": samples.MOMENT},)
+    )
+    standbys: Sequence[str] = sample((samples.NAME,))
+    unfinished: Sequence[str] = sample((samples.NAME,))
+    withdrawn: Sequence[str] = sample((samples.NAME,))
+    held: Sequence[str] = sample((samples.NAME,))
+    bounced: Sequence[str] = sample((samples.NAME,))
+    set_aside: Sequence[Mapping[str, Any]] = sample(
+        ({"number": 17, "from": samples.NAME, "error": samples.ERROR},)
+    )
+    undeliverable: Sequence[Mapping[str, Any]] = sample(
+        ({"number": 17, "to": samples.NAME, "error": samples.ERROR},)
+    )
+    foreword: str | None = sample("Quirites!")
+
+
+class NothingToDo(Notice):
+    pass

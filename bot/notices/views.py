@@ -1,0 +1,86 @@
+"""What every template may know besides its notice. These are plain values, never rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from bot.rules.record import RuleSettings
+from bot.rules.rulebook import Entry, Problem, Rulebook
+
+
+@dataclass(frozen=True)
+class RoundView:
+    number: int
+    name: str
+    start: datetime
+    results: datetime
+    skipped: bool
+    started: bool
+    finished: bool
+
+
+@dataclass(frozen=True)
+class GamesView:
+    """Public. Its times are in the games' zone."""
+
+    id: str
+    title: str
+    subject: str
+    champion: str
+    host: str
+    year: int
+    timezone: str
+    address: str
+    website: str | None
+    book: Rulebook
+    terms: RuleSettings
+    open: bool
+    counts: bool
+    seats: int
+    phase: str
+    called_off: bool
+    invitations: datetime
+    deadline: datetime
+    rounds: Sequence[RoundView]
+    next_round: RoundView | None
+    now: datetime = field(compare=False)
+
+    @property
+    def running(self) -> RoundView | None:
+        """The round that is between its start and its results."""
+        return next((each for each in self.rounds if each.started and not each.finished), None)
+
+
+@dataclass(frozen=True)
+class AttackView:
+    action: str
+    factio: str
+    round: str
+    ticket: str
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    """It holds this player's secrets, and goes into no mail but theirs."""
+
+    name: str
+    fines: int
+    state: str | None
+    had_turn: bool
+    entry: Entry
+    missing: Sequence[str]
+    faults: Sequence[Problem]
+    complete: bool
+    figures: Mapping[str, int]
+    deadline: datetime
+    attacks: Sequence[AttackView]
+
+
+@dataclass(frozen=True)
+class Views:
+    """The names by which a template knows these."""
+
+    games: GamesView
+    editors: Sequence[str] = ()
+    you: PlayerView | None = None
+    foreword: str | None = None

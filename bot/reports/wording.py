@@ -1,0 +1,92 @@
+"""One set of templates, and how a notice finds its words in it."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from roman import toRoman
+
+from bot.notices.notice import Notice
+from bot.notices.views import GamesView, Views
+from bot.reports import dates
+from bot.rules import dirty
+from bot.rules.round import winner
+
+TEMPLATES = Path(str(files("bot.templates")))
+
+
+class Wording:
+    """The built-in templates, with those of an editor's folder in their place."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        loaders = [
+            jinja2.FileSystemLoader([folder, TEMPLATES] if folder else TEMPLATES),
+            jinja2.PrefixLoader({"built-in": jinja2.FileSystemLoader(TEMPLATES)}),
+        ]
+        self.environment = jinja2.Environment(
+            loader=jinja2.ChoiceLoader(loaders),
+            autoescape=jinja2.select_autoescape(["html", "wiki"]),
+            undefined=jinja2.StrictUndefined,
+            extensions=["jinja2.ext.do"],
+            # An editor's mended template takes effect without a restart.
+            auto_reload=folder is not None,
+        )
+        self.environment.filters |= {
+            "day": dates.day,
+            "hour": dates.hour,
+            "when": dates.when,
+            "roman": toRoman,
+            "roman_date": dates.roman_date,
+            "roman_year": dates.roman_year,
+        }
+        self.environment.globals |= {
+            # The reader knows a filled-in form by the lines that frame it.
+            "form_frame": tomllib.loads((TEMPLATES / "words.toml").read_text(encoding="utf-8"))["form"],
+            "success_percent": dirty.SUCCESS_PERCENT,
+            "fines_for_a_ban": dirty.FINES_FOR_A_BAN,
+            "winner": winner,
+        }
+        self._macros: tuple[object, dict[str, Any]] = (None, {})
+
+    def render(self, template: str, values: Mapping[str, Any], views: Views | None = None) -> str:
+        known = self._known(views) if views else {}
+        return self.environment.get_template(template).render(known | dict(values))
+
+    def _known(self, views: Views) -> dict[str, Any]:
+        known = vars(views) | self._macros_for(views.games)
+        known |= {"say": partial(self._say, known), "subject_of": partial(self._subject_of, known)}
+        return known
+
+    def _macros_for(self, games: GamesView) -> dict[str, Any]:
+        """Building these takes longer than rendering a mail, so they are kept while the games stay alike."""
+        paths = {
+            "names": "parts/names.html",
+            "guide": "parts/guide.html",
+            "book": f"rulebooks/{games.book.name}/guide.html",
+        }
+        templates = {name: self.environment.get_template(path) for name, path in paths.items()}
+        if self._macros[0] != (games, templates):
+            made = {name: template.make_module({"games": games}) for name, template in templates.items()}
+            self._macros = ((games, templates), made)
+        return self._macros[1]
+
+    def _say(self, known: dict[str, Any], notices: Notice | Iterable[Notice]) -> Markup:
+        several = [notices] if isinstance(notices, Notice) else notices
+        return Markup("\n".join(self._block(known, each, each.code) for each in several))
+
+    def _subject_of(self, known: dict[str, Any], notices: Iterable[Notice]) -> Markup:
+        subjects = (self._block(known, each, f"{each.code}_subject") for each in notices)
+        return Markup(next(filter(None, subjects), ""))
+
+    def _block(self, known: dict[str, Any], notice: Notice, block: str) -> str:
+        """An editor's file needs to hold only the blocks that it changes."""
+        for prefix in ("", "built-in/"):
+            template = self.environment.get_template(f"{prefix}notices/{notice.topic}.html")
+            if block in template.blocks:
+                return "".join(template.blocks[block](template.new_context(known | {"n": notice})))
+        return ""
