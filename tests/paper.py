@@ -6,6 +6,7 @@ import random
 from bot.rules import bracket
 from bot.rules.dice import SeededDice
 from bot.rules.dirty import Action, Attempt, choose_victim
+from bot.rules.record import RECORD_VERSION
 from bot.rules.round import line_up, play, qualifiers
 from bot.rules.rulebook import FieldKind
 from bot.rules.rulebooks import RULEBOOKS
@@ -24,6 +25,7 @@ def field_of(colours):
 def heading(field, rulebook="nova-roma", to_follow=0, by_lot=True, number=1, **terms):
     points = {key: list(table) for key, table in RULEBOOKS[rulebook].points.items()}
     return {
+        "version": RECORD_VERSION,
         "games": "paper",
         "rulebook": rulebook,
         "round": bracket.round_name(number, to_follow),

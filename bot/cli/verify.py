@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.app import FAILURE, Json, app, fail, print_json
-from bot.rules.replay import RecordError, differences
+from bot.rules.replay import NewerRecordError, RecordError, differences
 
 LARGEST_RECORD = 10_000_000
 
@@ -33,6 +33,11 @@ def verify(
             f"{place} is {given!r:.70}, but the replay gives {right!r:.70}"
             for place, given, right in differences(record)
         ]
+    except NewerRecordError as error:
+        faults = [f"{file.name} cannot be checked: {error}. Upgrade ludi to verify it."]
+        if not as_json:
+            # "Does not verify" would accuse a record that may be sound.
+            fail(faults[0])
     except (ValueError, RecursionError) as error:
         faults = [f"{file.name} is not a sound record: {error}"]
     if not faults and announced and announced.strip().lower() != record["seed_hash"]:

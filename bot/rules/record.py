@@ -1,7 +1,10 @@
 """The public record of a round, exactly as it is stored and published. It holds no secret."""
 
 import json
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
+
+# Raise it when an older ludi would replay a new record wrongly. Every earlier version must still verify.
+RECORD_VERSION = 2
 
 
 class Chariot(TypedDict):
@@ -24,6 +27,7 @@ class RuleSettings(TypedDict):
 class Heading(TypedDict):
     """Everything about a round that is settled at its start."""
 
+    version: NotRequired[int]  # missing in version 1, the rounds that ludi 0.1.0 started
     games: str
     rulebook: str
     round: str

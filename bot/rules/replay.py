@@ -1,11 +1,11 @@
 """Playing a published record again, to see that nothing in it was changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from bot.rules import bracket
 from bot.rules.dirty import Action, Attempt
-from bot.rules.record import Heading, Record
+from bot.rules.record import RECORD_VERSION, Heading, Record
 from bot.rules.round import play
 from bot.rules.rulebook import Rulebook
 from bot.rules.rulebooks import RULEBOOKS
@@ -13,6 +13,10 @@ from bot.rules.rulebooks import RULEBOOKS
 
 class RecordError(ValueError):
     """This is not the record of a round that could have been played."""
+
+
+class NewerRecordError(RecordError):
+    """The record may be sound, but only a later ludi can tell."""
 
 
 def differences(record: Any) -> list[tuple[str, object, object]]:
@@ -28,6 +32,7 @@ def differences(record: Any) -> list[tuple[str, object, object]]:
 
 def _replay(record: Record) -> Record:
     """The field, the setups and each attempt's ticket and victim are taken as given."""
+    _check_version(record.get("version", 1))
     seed = bytes.fromhex(record["seed"])
     players = [chariot["player"] for chariot in record["field"]]
     to_follow, book = record["to_follow"], RULEBOOKS[record["rulebook"]]
@@ -67,10 +72,25 @@ def _replay(record: Record) -> Record:
         all(_is_legal(setup, book) for setup in setups.values()),
         "a chariot raced with numbers that the rules forbid",
     )
-    heading = cast(Heading, {key: cast(dict[str, Any], record)[key] for key in Heading.__annotations__})
     # A chariot that did not start shows no setup. Should the replay start it, any will show the difference.
     anything = book.setup({line.name: 1 for line in book.form}, final=False)
-    return play(heading, seed, {player: setups.get(player, anything) for player in players}, attempts)
+    return play(
+        _heading(record), seed, {player: setups.get(player, anything) for player in players}, attempts
+    )
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise RecordError("its version is not a whole number from 1 up")
+    if version > RECORD_VERSION:
+        raise NewerRecordError(
+            f"it is a record of version {version}, and this ludi knows versions up to {RECORD_VERSION}"
+        )
+
+
+def _heading(record: Mapping[str, Any]) -> Heading:
+    keys = (key for key in Heading.__annotations__ if key in record or key in Heading.__required_keys__)
+    return cast(Heading, {key: record[key] for key in keys})
 
 
 def _is_legal(setup: dict[str, int], book: Rulebook) -> bool:

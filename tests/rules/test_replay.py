@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rules.replay import RecordError, differences
+from bot.rules.record import RECORD_VERSION
+from bot.rules.replay import NewerRecordError, RecordError, differences
 from bot.rules.rulebooks import RULEBOOKS
 from tests.paper import play_games
 from tests.stage import COLOURS
@@ -55,6 +56,19 @@ def test_any_changed_seed_roll_or_result_fails():
         assert not verifies(changed(path, other)), path
 
 
+def without(key):
+    return {each: value for each, value in RECORD.items() if each != key}
+
+
+def test_only_the_version_may_be_missing_from_a_record():
+    assert [key for key in RECORD if verifies(without(key))] == ["version"]
+
+
+def test_a_newer_version_is_refused_before_anything_else_is_read():
+    with pytest.raises(NewerRecordError):
+        differences({"version": RECORD_VERSION + 1})
+
+
 def test_a_difference_names_its_place():
     roll = RECORD["attempts"][0]["roll"]
     assert differences(changed(("attempts", 0, "roll"), 0)) == [("attempts[1].roll", 0, roll)]
@@ -78,6 +92,7 @@ def test_a_difference_names_its_place():
         (("races", 0, "lanes", 0, "setup"), {"tactics": 7}, "the rules forbid"),
         (("races", 0, "lanes", 0, "setup"), {}, "the rules forbid"),
         (("rulebook",), "chess", "malformed"),
+        *((("version",), version, "its version") for version in (0, "2", 2.0, True, None)),
     ],
 )
 def test_what_could_not_have_been_played_is_refused(path, value, words):

@@ -17,7 +17,7 @@ from bot.notices.seats import RoundsSkipped
 from bot.registry.models import Placing, Round, SeatState, Slot
 from bot.rules import bracket
 from bot.rules.dirty import FINES_FOR_A_BAN
-from bot.rules.record import Chariot, Heading, Record
+from bot.rules.record import RECORD_VERSION, Chariot, Heading, Record
 from bot.rules.round import line_up, play
 
 
@@ -71,6 +71,7 @@ def _skip_rounds(turn: Turn, field: int, news: News) -> list[str]:
 def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
     assert this.seed
     heading: Heading = {
+        "version": RECORD_VERSION,
         "games": turn.games.id,
         "rulebook": turn.games.rulebook,
         "round": this.name,
