@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.games.context import Surroundings
 from tests.real_stage import RealStage
 from tests.servers import PASSWORD, Dovecot, has_dovecot
 from tests.stage import INVITATIONS, LETTERS, Stage
@@ -66,8 +67,8 @@ def ludi(tmp_path):
     def run(*words, on=None, status=0, typed=None):
         settings = ["--config", str(on.file if on else tmp_path / "ludi.toml")]
         with pytest.MonkeyPatch.context() as patch:
-            if on:
-                patch.setattr(sys.modules["bot.cli.app"], "surroundings", lambda: on.surroundings)
+            surroundings = on.surroundings if on else Surroundings(clock=lambda: INVITATIONS)
+            patch.setattr(sys.modules["bot.cli.app"], "surroundings", lambda: surroundings)
             result = CliRunner().invoke(
                 app, [*settings, *map(str, words)], input=typed, catch_exceptions=False
             )

@@ -28,6 +28,7 @@ from bot.games.views.site_view import site_view
 from bot.notices import mails
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.editors import Bounced
+from bot.notices.mails import Letter
 from bot.notices.notice import every_notice
 from bot.registry.connection import scratch_copy
 from bot.registry.models import Outgoing, SeatState, Sending
@@ -37,7 +38,7 @@ from bot.transport.mailbox import Mail
 
 @dataclass
 class Rehearsal:
-    mails: list[tuple[Outgoing, mails.Letter]] = field(default_factory=list)
+    mails: list[tuple[Outgoing, Letter]] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
@@ -100,7 +101,7 @@ class _Games:
             example = kind.example()
             flags = {name: False for name, value in vars(example).items() if value is True}
             for notice in [example, *([kind(**vars(example) | flags)] if flags else [])]:
-                letter = notice if isinstance(notice, mails.Letter) else mails.News([notice])
+                letter = notice if isinstance(notice, Letter) else mails.News([notice])
                 self.context.renderer.mail(letter, views)
 
     def play(self, until: datetime | None = None) -> None:

@@ -37,7 +37,7 @@ def _keep_settings_with_the_games() -> None:
     op.add_column("games", sa.Column("current", sa.Boolean(), nullable=False, server_default="0"))
     op.add_column("games", sa.Column("subject", sa.String(), nullable=False, server_default="Ludi Circenses"))
     op.add_column("games", sa.Column("website", sa.String()))
-    op.add_column("games", sa.Column("substitute_hours", sa.Float(), nullable=False, server_default="24"))
+    op.add_column("games", sa.Column("substitute_hours", sa.Double(), nullable=False, server_default="24"))
     op.execute("UPDATE games SET subject = 'Maximi Ludi Circensis' WHERE entry = 'invitation'")
     op.execute(
         "UPDATE games SET current = 1 WHERE id = (SELECT id FROM games JOIN slot ON games_id = id"

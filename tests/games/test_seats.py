@@ -157,6 +157,6 @@ def test_only_those_who_were_not_invited_at_first_race_as_substitutes(new_stage)
     stage.enter([0])
     stage.run_to(QUARTER)
     with stage.context.turn() as turn:
-        known = turn.games.rounds[0].form
+        known = turn.games.rounds[0].past_form
     assert len(known) == 16
     assert [number for number, each in known.items() if each["substitute"]] == ["17", "30"]

@@ -2,6 +2,7 @@ import pytest
 
 from bot.games import orders
 from bot.games.rounds import racing
+from bot.rules.orders import fields_of
 from tests.stage import EDITOR, QUARTER, RESULTS, address
 
 pytestmark = pytest.mark.faults
@@ -12,11 +13,11 @@ def broken(entered, monkeypatch):
     """Player 0 changed their driver, and the bot failed on it halfway."""
     carry_out = orders.carry_out
 
-    def failing(turn, player, order, given):
-        notes = carry_out(turn, player, order, given)
-        if order.fields.get("driver") == "Pontius":
+    def failing(turn, player, wanted, given):
+        notices = carry_out(turn, player, wanted, given)
+        if fields_of(wanted).get("driver") == "Pontius":
             raise KeyError("Pontius")
-        return notes
+        return notices
 
     monkeypatch.setattr(orders, "carry_out", failing)
     entered.mail(0, "Driver: Pontius", entered.to(0)[0])

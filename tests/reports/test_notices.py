@@ -1,0 +1,77 @@
+import re
+from dataclasses import FrozenInstanceError
+
+import pytest
+
+from bot.demo import rehearsal
+from bot.notices import entries, problems
+from bot.notices.mails import Letter
+from bot.notices.notice import every_notice, kinds_of
+from bot.reading import Code
+from bot.reports.wording import TEMPLATES, Wording
+from bot.rules.nova_roma import RULEBOOK
+from bot.rules.rulebook import Problem
+from tests.stage import INVITATIONS
+
+NOTICES = [each for each in every_notice() if not issubclass(each, Letter)]
+
+
+def own_file(folder, name, text):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text)
+    return {"storage": {"templates": str(folder)}}
+
+
+def test_each_notice_has_one_piece_of_wording_and_each_piece_a_notice():
+    environment = Wording().environment
+    blocks = {
+        (file.stem, block.removesuffix("_subject"))
+        for file in (TEMPLATES / "notices").iterdir()
+        for block in environment.get_template(f"notices/{file.name}").blocks
+    }
+    assert blocks == {(each.topic, each.code) for each in NOTICES}
+    mails = {file.stem for file in (TEMPLATES / "mail").iterdir()} - {"layout", "list"}
+    assert mails == {each.code for each in kinds_of(Letter)}
+
+
+def test_a_notice_is_frozen():
+    with pytest.raises(FrozenInstanceError):
+        entries.Withdrawn(still_races=True).still_races = False
+
+
+def test_every_problem_that_the_reader_knows_can_be_put_into_words():
+    said = problems.to_mend([Problem(code, "driver") for code in Code], RULEBOOK)
+    assert len({type(each) for each in said}) == len(Code)
+
+
+def test_a_rehearsal_renders_every_block(new_stage, tmp_path):
+    for file in (TEMPLATES / "notices").iterdir():
+        broken = re.sub(r"{% block (\w+) %}", r"\g<0>{{ missing_\1.part }}", file.read_text())
+        # A subject is rendered first, and would hide the fault in its notice.
+        settings = own_file(
+            tmp_path / "own", f"notices/{file.name}", re.sub(r"{{ \w+_subject.part }}", "", broken)
+        )
+    failures = rehearsal.rehearse(new_stage(**settings).context.settings).failures
+    named = {re.search(r"notices/(\w+).html, line \d+: 'missing_(\w+)'", each).groups() for each in failures}
+    assert named == {(each.topic, each.code) for each in NOTICES}
+
+
+def test_an_editors_file_needs_only_the_blocks_that_it_changes(new_stage, tmp_path):
+    block = "{% block withdrawn %}<p>Vale, {{ you.name }}, et cave.</p>{% endblock %}"
+    stage = new_stage(**own_file(tmp_path / "own", "notices/entries.html", block))
+    stage.run(INVITATIONS)
+    assert "Your entry is confirmed" in stage.enter([0])[0]
+    assert "Vale, Marcus Celer, et cave." in stage.reply(0, "I withdraw")
+
+
+def test_check_names_what_overrides_nothing(ludi, new_real_stage, tmp_path):
+    own_file(tmp_path / "own", "parts/notes.html", "{% macro withdrawn(n) %}Vale.{% endmacro %}")
+    own_file(tmp_path / "own", "notices/proof.html", "{% macro still_held(n) %}Wait.{% endmacro %}")
+    settings = own_file(tmp_path / "own", "notices/seats.html", "{% block remainder %}{% endblock %}")
+    told = ludi("check", on=new_real_stage(**settings), status=1)
+    for words in (
+        "parts/notes.html replaces no template",
+        "proof.html holds no block",
+        "remainder replaces none",
+    ):
+        assert words in told
