@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Engine, delete, select
-from sqlalchemy.orm import Session
+from sqlalchemy import CursorResult, Engine, Executable, bindparam, delete, select
+from sqlalchemy.orm import Session, lazyload
 
 from bot.config import Settings
 from bot.registry.models import AlreadyTold, Games, Player, Round, Seat, SeatState, Slot
@@ -21,6 +22,13 @@ from bot.rules.rulebooks import RULEBOOKS
 Clock = Callable[[], datetime]
 Entropy = Callable[[str], bytes]
 """Gives 32 secret bytes. It is told their purpose, so that a test can give the same ones twice."""
+
+
+_SEAT = (
+    select(Seat)
+    .filter_by(games_id=bindparam("games"), player_id=bindparam("player"))
+    .options(lazyload(Seat.player))
+)
 
 
 class RefusalError(Exception):
@@ -92,6 +100,13 @@ class Turn:
     def is_open(self) -> bool:
         return self.games.entry == "open"
 
+    def run(self, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:
+        """For the statements that every mail needs, which are built once.
+
+        It takes a quarter of the session's time, but does not see changes that are yet to be flushed.
+        """
+        return self.session.connection().execute(statement, values)
+
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(ZoneInfo(self.games.timezone))
 
@@ -111,7 +126,7 @@ class Turn:
 
     def seat(self, player: Player) -> Seat | None:
         if player.id not in self._seats:
-            self._seats[player.id] = self.session.get(Seat, (self.games.id, player.id))
+            self._seats[player.id] = self.session.scalar(_SEAT, {"games": self.games.id, "player": player.id})
         return self._seats[player.id]
 
     def seat_of(self, number: int) -> Seat:

@@ -6,7 +6,7 @@ import re
 import traceback
 from pathlib import Path
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, update
 from sqlalchemy.exc import OperationalError
 
 from bot.games.context import Context, RefusalError, Turn
@@ -15,13 +15,14 @@ from bot.games.orders import OrderTime
 from bot.inbox import automatic, editors, people
 from bot.inbox.incoming import Incoming
 from bot.notices.editors import MailSetAside
-from bot.notices.log import SetAside
+from bot.notices.log import MailOutcome, SetAside
 from bot.reading import LARGEST_MAIL, Code, Envelope, MailKind, Reading, read_envelope, read_mail
 from bot.registry.models import LogLine
 from bot.rules.rulebook import Problem
 from bot.transport.mailbox import Mail
 
-_SEEN = select(LogLine.id).where(LogLine.fingerprint == bindparam("fingerprint"))
+_LOG = insert(LogLine).prefix_with("OR IGNORE")
+_CONCLUDE = update(LogLine).where(LogLine.id == bindparam("number"))
 
 log = logging.getLogger("ludi")
 
@@ -30,9 +31,8 @@ def receive(context: Context, mail: Mail) -> None:
     try:
         with context.turn() as turn:
             reading = _read(turn, mail)
-            if line := _log_if_new(turn, mail, reading.envelope):
-                _handle(line, Incoming(turn, reading, OrderTime.at(turn, line)))
-                log.info("Mail %d: %s", line.id, line.what)
+            if given := _log_if_new(turn, mail, reading.envelope):
+                log.info("Mail %d: %s", given.line, _handle(Incoming(turn, reading, given)).code)
     except OperationalError:
         raise
     except Exception as error:
@@ -50,8 +50,7 @@ def try_again(context: Context, number: int) -> None:
         if line.games_id != turn.games.id:
             raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
         reading = _read(turn, Mail(line.at, line.raw, line.facts["whole"]))
-        _handle(line, Incoming(turn, reading, OrderTime(line.facts["stamp"], line.facts["next_round"])))
-        line.raw = None
+        _handle(Incoming(turn, reading, OrderTime(line.facts["stamp"], line.facts["next_round"])))
 
 
 def describe(error: Exception) -> str:
@@ -71,22 +70,18 @@ def _read(turn: Turn, mail: Mail) -> Reading:
     return Reading(header.envelope, MailKind.UNKNOWN, problems=(too_large,), our_subject=header.our_subject)
 
 
-def _handle(line: LogLine, incoming: Incoming) -> None:
+def _handle(incoming: Incoming) -> MailOutcome:
     automatic.replace_exposed_secrets(incoming)
-    line.what = (automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)).code
-    line.facts = {"capped": True} if incoming.capped else {}
+    outcome = automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
+    facts = {"capped": True} if incoming.capped else {}
+    incoming.turn.run(_CONCLUDE, number=incoming.given.line, what=outcome.code, facts=facts, raw=None)
+    return outcome
 
 
-def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> LogLine | None:
-    fingerprint = _fingerprint(mail, envelope)
-    if turn.session.scalar(_SEEN, {"fingerprint": fingerprint}):
-        return None
-    line = LogLine(
-        games_id=turn.games.id, at=mail.arrived, who=envelope.sender, what="", fingerprint=fingerprint
-    )
-    turn.session.add(line)
-    turn.session.flush()
-    return line
+def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> OrderTime | None:
+    line = {"games_id": turn.games.id, "at": mail.arrived, "who": envelope.sender, "what": ""}
+    logged = turn.run(_LOG, **line, fingerprint=_fingerprint(mail, envelope))
+    return OrderTime.at(turn, mail.arrived, logged.lastrowid) if logged.rowcount else None
 
 
 def _fingerprint(mail: Mail, envelope: Envelope) -> str:
@@ -101,15 +96,10 @@ def _fingerprint(mail: Mail, envelope: Envelope) -> str:
 
 def _set_aside(context: Context, mail: Mail, error: str) -> None:
     with context.turn() as turn:
-        if line := _log_if_new(turn, mail, read_envelope(mail.raw)):
-            given = OrderTime.at(turn, line)
-            line.what, line.raw = SetAside.code, mail.raw
-            line.facts = {
-                "error": error,
-                "whole": mail.whole,
-                "stamp": given.stamp,
-                "next_round": given.next_round,
-            }
-            log.error("Mail %d is set aside: %s", line.id, error)
+        envelope = read_envelope(mail.raw)
+        if given := _log_if_new(turn, mail, envelope):
+            facts = {"error": error, "whole": mail.whole, **vars(given)}
+            turn.run(_CONCLUDE, number=given.line, what=SetAside.code, facts=facts, raw=mail.raw)
+            log.error("Mail %d is set aside: %s", given.line, error)
             if turn.first_time("set aside", error, turn.local(turn.now).date()):
-                tell_editors(turn, MailSetAside(line.id, line.who, error))
+                tell_editors(turn, MailSetAside(given.line, envelope.sender, error))

@@ -43,6 +43,7 @@ def replace_exposed_secrets(incoming: Incoming) -> None:
     keys = turn.session.scalars(exposed.where(Key.games_id == turn.games.id)).all()
     for key in keys:
         key.live = False
+    turn.session.flush()
     asked = select(Hold).where(Hold.token.in_(tokens_in(QUESTION, text)[:_MOST_TOKENS]), Hold.open)
     for hold in turn.session.scalars(asked).all():
         holds.ask_anew(incoming, hold)

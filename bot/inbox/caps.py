@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from bot.games.context import Turn
 from bot.games.mail.keys import QUESTION, tokens_in
@@ -12,8 +12,17 @@ from bot.notices.editors import CapReached
 from bot.registry.models import Outgoing, ReplyCount, Sending
 
 _EVERYONE = ""
-_WAITING = select(Outgoing).where(
-    Outgoing.recipient == bindparam("address"), Outgoing.state == Sending.WAITING
+_WAITING = select(Outgoing.id).filter_by(recipient=bindparam("address"), state=Sending.WAITING)
+_COUNTS = select(ReplyCount.address, ReplyCount.replies).where(
+    ReplyCount.day == bindparam("day"),
+    ReplyCount.allowance == bindparam("allowance"),
+    (ReplyCount.address == bindparam("address")) | (ReplyCount.address == _EVERYONE),
+)
+_FIRST = insert(ReplyCount)
+_ONE_MORE = (
+    update(ReplyCount)
+    .filter_by(day=bindparam("on"), allowance=bindparam("of"), address=bindparam("to"))
+    .values(replies=ReplyCount.replies + 1)
 )
 
 
@@ -26,7 +35,8 @@ class Allowance(StrEnum):
 def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
     """Whether the mail goes today. Past a cap, it takes the place of the one that waits for that address."""
     today = turn.local(turn.now).date()
-    waiting = turn.session.scalar(_WAITING, {"address": mail.recipient})
+    number = turn.run(_WAITING, address=mail.recipient).scalar()
+    waiting = turn.session.get(Outgoing, number) if number else None
     if _spend(turn, today, allowance, mail.recipient):
         # What waited is now out of date, unless it asks a question.
         if waiting and not tokens_in(QUESTION, waiting.subject):
@@ -39,10 +49,12 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
         turn.session.delete(waiting)
     # Responders that change their address each time would otherwise flood the next day instead.
     elif not _spend(turn, tomorrow, allowance, mail.recipient, share=0.5):
+        turn.session.flush()
         turn.session.delete(mail)
         return False
     mail.state = Sending.WAITING
     mail.not_before = datetime.combine(tomorrow, time(), turn.local(turn.now).tzinfo)
+    turn.session.flush()
     return False
 
 
@@ -53,21 +65,22 @@ def _spend(turn: Turn, day: date, allowance: Allowance, address: str, share: flo
         Allowance.UNPROVEN: (limits.unproven, limits.unproven_overall),
         Allowance.STRANGER: (limits.stranger, limits.strangers_overall),
     }[allowance]
-    own = turn.session.get(ReplyCount, (day, allowance, address))
-    if own and own.replies >= each:
+    counts = {
+        row.address: row.replies for row in turn.run(_COUNTS, day=day, allowance=allowance, address=address)
+    }
+    if counts.get(address, 0) >= each:
         return False
+    counted = [address]
     # Forgeries in some players' names must not cost the others their first answer of the day.
-    if overall and (own or allowance is Allowance.STRANGER):
-        everyones = turn.session.get(ReplyCount, (day, allowance, _EVERYONE))
-        if everyones and everyones.replies >= overall * share:
+    if overall and (address in counts or allowance is Allowance.STRANGER):
+        if counts.get(_EVERYONE, 0) >= overall * share:
             return False
-        if not everyones:
-            turn.session.execute(delete(ReplyCount).where(ReplyCount.day < day - timedelta(days=2)))
-        _add_one(turn, everyones or ReplyCount(day=day, allowance=allowance, address=_EVERYONE, replies=0))
-    _add_one(turn, own or ReplyCount(day=day, allowance=allowance, address=address, replies=0))
+        if _EVERYONE not in counts:
+            turn.run(delete(ReplyCount).where(ReplyCount.day < day - timedelta(days=2)))
+        counted.append(_EVERYONE)
+    for whose in counted:
+        if whose in counts:
+            turn.run(_ONE_MORE, on=day, of=allowance, to=whose)
+        else:
+            turn.run(_FIRST, day=day, allowance=allowance, address=whose, replies=1)
     return True
-
-
-def _add_one(turn: Turn, tally: ReplyCount) -> None:
-    tally.replies += 1
-    turn.session.add(tally)

@@ -61,7 +61,8 @@ def read_lines(lines: Sequence[Line], notes: Notes) -> list[Tokens]:
         notes.ask(Code.UNCLEAR_LINE, " / ".join(doubtful))
     rows = [_row(lines, i, terms, notes) for i, terms in enumerate(typed)]
     _take_values_from_below(rows, notes)
-    if sum(row.labelled for row in rows) < len(notes.rulebook.form):
+    labelled = [row.labelled for row in rows if row.terms or row.labelled]
+    if sum(labelled) < len(notes.rulebook.form) and not (len(labelled) > 2 and all(labelled)):
         for i in read_bare([row.terms for row in rows], notes):
             rows[i] = _Row([], [])
     _read_rows(_unwrapped(rows), notes)

@@ -35,6 +35,7 @@ class Wording:
             extensions=["jinja2.ext.do"],
             # An editor's mended template takes effect without a restart.
             auto_reload=folder is not None,
+            cache_size=-1,
         )
         self.environment.filters |= {
             "day": dates.day,
@@ -51,6 +52,7 @@ class Wording:
             "fines_for_a_ban": dirty.FINES_FOR_A_BAN,
             "winner": winner,
         }
+        self._prefixes = ("", "built-in/") if folder else ("",)
         self._macros: tuple[object, dict[str, Any]] = (None, {})
 
     def render(self, template: str, values: Mapping[str, Any], views: Views | None = None) -> str:
@@ -58,7 +60,7 @@ class Wording:
         return self.environment.get_template(template).render(known | dict(values))
 
     def _known(self, views: Views) -> dict[str, Any]:
-        known = vars(views) | self._macros_for(views.games)
+        known = self.environment.globals | vars(views) | self._macros_for(views.games)
         known |= {"say": partial(self._say, known), "subject_of": partial(self._subject_of, known)}
         return known
 
@@ -85,8 +87,9 @@ class Wording:
 
     def _block(self, known: dict[str, Any], notice: Notice, block: str) -> str:
         """An editor's file needs to hold only the blocks that it changes."""
-        for prefix in ("", "built-in/"):
+        for prefix in self._prefixes:
             template = self.environment.get_template(f"{prefix}notices/{notice.topic}.html")
             if block in template.blocks:
-                return "".join(template.blocks[block](template.new_context(known | {"n": notice})))
+                context = template.new_context(known | {"n": notice}, shared=True)
+                return "".join(template.blocks[block](context))
         return ""

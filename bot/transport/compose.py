@@ -1,16 +1,11 @@
-"""The bytes of an outgoing mail. The standard library's older classes build one three times as fast."""
+"""The bytes of an outgoing mail. The standard library's generator would take five times as long."""
 
 from binascii import b2a_qp
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from email import policy
 from email.header import Header
-from email.message import Message
 from email.utils import format_datetime, formataddr
-
-# Nothing is folded again: a folded Message-ID would not be found in a reply.
-_POLICY = policy.compat32.clone(linesep="\r\n", max_line_length=None, mangle_from_=False)
 
 
 @dataclass(frozen=True)
@@ -29,18 +24,19 @@ class Outbound:
 
 
 def compose(mail: Outbound) -> bytes:
-    message = _multipart("alternative", _part("text/plain", mail.text), _part("text/html", mail.html))
+    """Raises ValueError for a header that would not stay one line."""
+    body = _multipart("alternative", _part("text/plain", mail.text), _part("text/html", mail.html))
     if mail.attachments:
-        message = _multipart(
-            "mixed", message, *(_part(kind, text, name) for name, kind, text in mail.attachments)
-        )
+        body = _multipart("mixed", body, *(_part(kind, text, name) for name, kind, text in mail.attachments))
+    if not "".join((mail.recipient, mail.message_id, *mail.references)).isprintable():
+        raise ValueError("an address or a Message-ID holds a control character")
+    plain = mail.subject.isascii() and mail.subject.isprintable()
     headers = {
         "From": formataddr((mail.sender_name, mail.sender)),
         "To": mail.recipient,
-        "Subject": mail.subject
-        if mail.subject.isascii()
-        else Header(mail.subject, "utf-8", header_name="Subject").encode(),
+        "Subject": mail.subject if plain else Header(mail.subject, "utf-8", header_name="Subject").encode(),
         "Date": format_datetime(mail.date),
+        # It is never folded, or it would not be found in a reply.
         "Message-ID": mail.message_id,
         "In-Reply-To": "".join(mail.references[-1:]),
         "References": "\n ".join(mail.references),
@@ -49,25 +45,19 @@ def compose(mail: Outbound) -> bytes:
         "X-Auto-Response-Suppress": "OOF, AutoReply",
         "MIME-Version": "1.0",
     }
-    for name, value in headers.items():
-        if value:
-            message[name] = value
-    return message.as_bytes(policy=_POLICY)
+    head = "".join(f"{name}: {value}\n" for name, value in headers.items() if value)
+    return (head + body).replace("\n", "\r\n").encode()
 
 
-def _part(content_type: str, text: str, file_name: str = "") -> Message:
-    part = Message()
-    part["Content-Type"] = f'{content_type}; charset="utf-8"'
-    part["Content-Transfer-Encoding"] = "quoted-printable"
+def _part(content_type: str, text: str, file_name: str = "") -> str:
+    """File names are made from the games' id, which needs no quoting."""
+    head = f'Content-Type: {content_type}; charset="utf-8"\nContent-Transfer-Encoding: quoted-printable\n'
     if file_name:
-        part.add_header("Content-Disposition", "attachment", filename=file_name)
-    part.set_payload(b2a_qp(text.encode()).decode())
-    return part
+        head += f'Content-Disposition: attachment; filename="{file_name}"\n'
+    return f"{head}\n" + b2a_qp(text.replace("\r\n", "\n").replace("\r", "\n").encode()).decode()
 
 
-def _multipart(kind: str, *parts: Message) -> Message:
-    message = Message()
-    # Quoted-printable text never holds "=_".
-    message["Content-Type"] = f'multipart/{kind}; boundary="=_{kind}"'
-    message.set_payload(list(parts))
-    return message
+def _multipart(kind: str, *parts: str) -> str:
+    boundary = f"=_{kind}"  # quoted-printable text never holds "=_"
+    listed = "".join(f"--{boundary}\n{part}\n" for part in parts)
+    return f'Content-Type: multipart/{kind}; boundary="{boundary}"\n\n{listed}--{boundary}--\n'

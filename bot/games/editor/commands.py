@@ -218,13 +218,11 @@ def _order_for(
         raise RefusalError(f"{player.name} has no address. Give one first, with `ludi players address`.")
     if given and orders.are_late(turn, wanted, given):
         raise RefusalError("That order has lapsed, as its round has begun.")
-    _, notices = orders.screen(
-        turn, player, wanted, given or orders.OrderTime([int(turn.now.timestamp())], 1)
-    )
+    _, notices = orders.screen(turn, player, wanted, given or orders.OrderTime.at(turn, turn.now, 0))
     if objections := [each for each in notices if isinstance(each, entries.Objection)]:
         raise RefusalError(_REFUSALS.get(type(objections[0]), _BREAKS_THE_RULEBOOK).format(player.name))
     line = log_act(turn, editor, (log.Withdrew if Withdraw() in wanted else log.Entered)(player.name))
-    given = given or orders.OrderTime.at(turn, line)
+    given = given or orders.OrderTime.at(turn, line.at, line.id)
     queue.tell(turn, player, edits.ByEditor(), *orders.carry_out(turn, player, wanted, given))
 
 

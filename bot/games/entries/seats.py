@@ -18,12 +18,13 @@ from bot.reports.ical import ical
 from bot.rules.dice import seed_hash
 
 _TAKEN = select(func.count()).where(
-    Seat.games_id == bindparam("games"), Seat.state.in_([SeatState.INVITED, SeatState.SEATED])
+    Seat.games_id == bindparam("games"), (Seat.state == SeatState.INVITED) | (Seat.state == SeatState.SEATED)
 )
 
 
 def free_seats(turn: Turn) -> int:
-    return turn.games.seat_count - turn.session.execute(_TAKEN, {"games": turn.games.id}).scalar_one()
+    turn.session.flush()
+    return turn.games.seat_count - int(turn.run(_TAKEN, games=turn.games.id).scalar_one())
 
 
 def open_entries(turn: Turn, slot: Slot) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select
 
 from bot.games.context import Turn
 from bot.registry.models import Key
@@ -10,18 +10,16 @@ from bot.registry.models import Key
 KEY = "L-"
 QUESTION = "Q-"
 
-# Building a query takes longer than running it, so those that every mail needs are built once.
-_KEYS = select(Key.token, Key.live).where(
-    Key.games_id == bindparam("games"), Key.address == bindparam("address")
-)
+_KEYS = select(Key.token, Key.live).filter_by(games_id=bindparam("games"), address=bindparam("address"))
+_ADD = insert(Key)
 
 
 def key_for(turn: Turn, address: str) -> str:
-    theirs = dict(turn.session.execute(_KEYS, {"games": turn.games.id, "address": address}).all())
-    if token := next((token for token, live in theirs.items() if live), None):
-        return token
+    theirs = turn.run(_KEYS, games=turn.games.id, address=address).all()
+    if token := next((key.token for key in theirs if key.live), None):
+        return str(token)
     token = KEY + turn.token(f"key {address} {len(theirs)}")
-    turn.session.add(Key(token=token, games_id=turn.games.id, address=address))
+    turn.run(_ADD, token=token, games_id=turn.games.id, address=address)
     return token
 
 

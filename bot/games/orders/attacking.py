@@ -22,7 +22,7 @@ class Attacking(Ordering[Attack]):
         return (None, [objection]) if objection else (self.order, [])
 
     def carry_out(self, seat: Seat) -> list[Notice]:
-        turn, meant, serial = self.turn, self._round, self.given.stamp[1]
+        turn, meant, serial = self.turn, self._round, self.given.line
         if seat.state != SeatState.SEATED or meant is None:
             return [told.AttackNeedsSeat()]
         if self.is_replaced(seat, attacks.subject(meant.number)):

@@ -52,7 +52,7 @@ class Entering(Ordering[Enter]):
         if was == SeatState.WITHDRAWN:
             seat.state = SeatState.STANDBY
         if book.complete(seat.entry) and was != SeatState.SEATED:
-            seat.queued = seat.queued or self.given.stamp[1]
+            seat.queued = seat.queued or self.given.line
             seats.settle(self.turn, seat)
         if book.complete(before) and was != SeatState.WITHDRAWN:
             changed = [name for name in fields if fields[name] != before.get(name)]

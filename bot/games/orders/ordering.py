@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Generic, Self, TypeVar
 
 from bot.games.context import Turn
 from bot.notices.notice import Notice
-from bot.registry.models import Hold, LogLine, Player, Round, Seat
+from bot.registry.models import Hold, Player, Round, Seat
 from bot.rules.orders import Order
 
 OrderKind = TypeVar("OrderKind", bound=Order, covariant=True)
@@ -23,12 +24,16 @@ class OrderTime:
     next_round: int  # the first that had not started
 
     @classmethod
-    def at(cls, turn: Turn, line: LogLine) -> Self:
-        return cls([int(line.at.timestamp()), line.id], next_round_number(turn))
+    def at(cls, turn: Turn, moment: datetime, line: int) -> Self:
+        return cls([int(moment.timestamp()), line], next_round_number(turn))
 
     @classmethod
     def of(cls, hold: Hold) -> Self:
         return cls(hold.stamp, hold.next_round)
+
+    @property
+    def line(self) -> int:
+        return self.stamp[1]
 
 
 @dataclass(frozen=True)
