@@ -2,6 +2,9 @@ from datetime import timedelta
 
 import pytest
 
+from bot.notices.attacks import AttackTaken
+from bot.notices.editors import Undeliverable
+from bot.notices.entries import EntryConfirmed
 from bot.transport.smtp import RefusedError
 from tests.stage import EDITOR, INVITATIONS, LIST, address, form
 
@@ -29,7 +32,7 @@ def test_a_recipient_refused_for_good_stops_nobody_and_is_no_failure(ludi, real,
     real.smtp.refusals[address(1)] = answer
     ludi("run", "--once", on=real)
     assert [mail.to for mail in real.sent] == [LIST, address(0), address(2), address(3), EDITOR, EDITOR]
-    assert answer in real.sent[-1]
+    assert answer in real.sent[-1].said(Undeliverable).error
     assert real.write(1, "status") == []
     assert (real.status["unsent"], real.status["undeliverable"]) == (0, 2)
 
@@ -83,19 +86,19 @@ def test_retries_back_off_for_five_days_and_then_the_editors_hear_once(stage):
     stage.run(INVITATIONS + 5 * DAY - 61 * MINUTE)
     assert stage.status["undeliverable"] == 0
     stage.run(INVITATIONS + 5 * DAY)
-    assert len([mail for mail in stage.to(EDITOR) if "given up" in mail]) == 1
+    assert len([mail for mail in stage.to(EDITOR) if Undeliverable in mail]) == 1
 
 
 def test_an_editor_can_resend_what_failed(ludi, new_stage):
     stage = new_stage(players=2)
     stage.post.refusals[address(0)] = RefusedError("550 5.1.1 no", final=True)
     stage.run(INVITATIONS)
-    assert "ludi resend 2" in stage.to(EDITOR)[-1]
+    assert stage.to(EDITOR)[-1].said(Undeliverable).number == 2
     stage.post.refusals.clear()
     ludi("resend", 2, on=stage)
     (invitation,) = stage.run()
-    assert "confirmed" in stage.reply(0, form(0) + "\nSabotage: red")
-    assert "It is arranged" in stage.to(0)[-1]
+    assert EntryConfirmed in stage.reply(0, form(0) + "\nSabotage: red")
+    assert AttackTaken in stage.to(0)[-1]
     assert (invitation.to, stage.status["undeliverable"]) == (address(0), 0)
 
 

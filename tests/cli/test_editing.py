@@ -1,6 +1,11 @@
 import pytest
 
 from bot.config import SettingsError
+from bot.notices.announcements import EditorCalledOff
+from bot.notices.edits import ByEditor, Remitted, Renamed
+from bot.notices.entries import Corrected
+from bot.notices.mails import CalledOff
+from bot.notices.seats import GamesCalledOff
 from bot.transport.smtp import RefusedError
 from tests.stage import (
     DEADLINE,
@@ -40,7 +45,7 @@ def test_the_overview_shows_who_is_where_and_what_needs_a_hand(ludi, stage):
     assert f"{name(1)} (unfinished), until Saturday 26 October" in ludi("overview", on=stage)
 
 
-def test_no_command_and_no_note_to_the_editors_shows_a_secret(ludi, new_stage):
+def test_no_command_and_no_notice_to_the_editors_shows_a_secret(ludi, new_stage):
     shown = []
     for tactics, last_word in ((1, "Sabotage: red"), (2, "status")):
         stage = new_stage(players=4)
@@ -58,7 +63,7 @@ def test_no_command_and_no_note_to_the_editors_shows_a_secret(ludi, new_stage):
 def test_an_editor_enters_corrects_and_withdraws_and_the_player_and_the_site_are_told(ludi, stage):
     assert "missing: factio" in ludi("enter", name(0).lower(), on=stage, typed=form(0, factio=None))
     assert "has a seat" in ludi("enter", address(0), "Factio: red", "Tactics: 2", on=stage)
-    assert "An editor has acted for you" in stage.run()[-1]
+    assert ByEditor in stage.run()[-1]
     assert (stage.entry(0)["tactics"], stage.seated) == (2, [name(0)])
     ludi("withdraw", name(0), on=stage)
     assert {mail.to for mail in stage.run()} == {address(0), address(16)}
@@ -110,7 +115,7 @@ def test_names_can_be_corrected_even_during_a_round(ludi, entered):
     entered.run_to(QUARTER)
     for n in range(4):
         ludi("rename", name(n), "--name", f"Novus {n}", "--driver", f"Auriga {n}", on=entered)
-    assert "from Diocles to Auriga 0" in entered.run()[1]
+    assert Renamed("driver", "Diocles", "Auriga 0") in entered.run()[1]
     entered.finish()
     renamed = [each for each in entered.records[1]["field"] if each["number"] <= 4]
     assert renamed
@@ -126,7 +131,9 @@ def test_a_new_address_is_told_without_secrets_the_old_is_told_and_only_the_new_
     assert "L-" not in away.subject
     entered.write(0, "I withdraw", old)
     assert name(0) in entered.seated
-    assert "I have changed" in entered.write("new@example.org", "Driver: Pontius", welcome)[0]
+    assert (
+        Corrected(["driver"], overtaken=[]) in entered.write("new@example.org", "Driver: Pontius", welcome)[0]
+    )
     assert "changed the address" in site(entered)
 
 
@@ -163,9 +170,10 @@ def test_calling_off_asks_first_tells_everyone_and_keeps_the_rounds_that_were_ru
     entered.run_to(SEMI)
     ludi("call-off", on=entered, typed="n", status=1)
     ludi("call-off", "--reason", "The Tiber has flooded.", on=entered, typed="y")
-    assert "The Tiber has flooded." in entered.run(FINAL + RESULTS)[0]
+    told = entered.run(FINAL + RESULTS)[0]
+    assert CalledOff(EditorCalledOff(), "The Tiber has flooded.", after_racing=True) in told
     assert (entered.status["phase"], len(entered.records)) == ("over", 1)
-    assert "called off" in entered.to(entered.still_in()[0])[-1]
+    assert GamesCalledOff(too_few=False) in entered.to(entered.still_in()[0])[-1]
     assert "are over" in ludi("postpone", 1, on=entered, status=1)
 
 
@@ -263,7 +271,9 @@ def test_a_remitted_fine_is_told_and_costs_no_seat(ludi, entered):
     with entered.context.turn() as turn:
         turn.seat_of(1).player.fines = 1
     ludi("remit", name(0), on=entered)
-    assert "You now have 0 fines" in entered.run()[0]
+    told = entered.run()[0]
+    assert Remitted in told
+    assert "0 fines" in told
     assert name(0) in entered.seated
     assert "remitted a fine" in site(entered)
 

@@ -1,13 +1,30 @@
-import re
-
 import pytest
 
+from bot.notices.announcements import Reprimanded
+from bot.notices.attacks import (
+    AttackCancelled,
+    AttackerIsOut,
+    AttackFoundNobody,
+    AttackNeedsSeat,
+    AttackRoundSkipped,
+    AttackSucceeded,
+    AttackTaken,
+    AttackUncovered,
+    FactioIsOut,
+    FactioRacesElsewhere,
+    NoDirtyActions,
+    NothingToCancel,
+    OwnFactio,
+    RoundClosed,
+)
+from bot.notices.entries import NotRacing
+from bot.notices.outcomes import GoesOn
 from bot.rules.dice import SeededDice
 from tests.stage import INVITATIONS, LIST, QUARTER, RESULTS, SEMI, name
 
 
 def order(stage, n, text, succeeds, round_number=1):
-    ticket = re.search(r"ticket\s+is\s+(\w+)", stage.reply(n, text).text)[1]
+    ticket = stage.reply(n, text).said(AttackTaken).attack.ticket
     stage.rig(
         round_number, lambda seed: SeededDice(seed, f"attempt/{ticket}").roll(100) == (1 if succeeds else 100)
     )
@@ -21,12 +38,9 @@ def outcomes(stage):
 
 def test_the_confirmation_gives_the_odds_the_penalty_and_the_fines(entered):
     reply = entered.reply(0, "Sabotage: red")
-    for words in (
-        "sabotage against the Reds in the quarter-finals",
-        "45 times in 100",
-        "does not start",
-        "0 fines",
-    ):
+    attack = reply.said(AttackTaken).attack
+    assert (attack.action, attack.factio, attack.round) == ("sabotage", "red", "quarter")
+    for words in (attack.ticket, "45 times in 100", "does not start", "0 fines"):
         assert words in reply
 
 
@@ -44,7 +58,7 @@ def test_a_success_strikes_the_attackers_own_race_and_only_the_attacker_is_told_
     ]
     (victim,) = [lane["player"] for lane in own if lane["factio"] == "red"]
     assert outcomes(entered)[victim] == outcome
-    assert "succeeded" in entered.to(0)[-1]
+    assert entered.to(0)[-1].said(AttackSucceeded).victim == victim
     assert name(0) not in str(record["attempts"])
     assert entered.listed(0)["fines"] == 0
 
@@ -55,7 +69,7 @@ def test_uncovered_saboteur_is_fined_and_does_not_start(entered):
     assert entered.listed(0)["fines"] == 0
     entered.run_to(QUARTER + RESULTS)
     assert (outcomes(entered)[name(0)], entered.listed(0)["fines"]) == ("disqualified", 1)
-    assert "was uncovered" in entered.to(0)[-1]
+    assert AttackUncovered in entered.to(0)[-1]
 
 
 def test_uncovered_assassin_is_fined_and_still_races(entered):
@@ -71,12 +85,12 @@ def test_a_third_fine_brings_a_reprimand_and_a_ban(entered):
     order(entered, 0, "Sabotage: red", succeeds=False)
     entered.run_to(QUARTER + RESULTS)
     assert entered.listed(0)["banned"]
-    assert f"{name(0)} is reprimanded" in entered.to(LIST)[-1]
+    assert Reprimanded(name(0)) in entered.to(LIST)[-1]
 
 
 def test_a_later_order_replaces_the_first(entered):
     entered.reply(0, "Sabotage: red")
-    assert "replaces your earlier order" in entered.reply(0, "Assassination: blue")
+    assert entered.reply(0, "Assassination: blue").said(AttackTaken).replaces
     entered.run_to(QUARTER + RESULTS)
     assert [each["action"] for each in entered.records[0]["attempts"]] == ["assassination"]
 
@@ -84,17 +98,17 @@ def test_a_later_order_replaces_the_first(entered):
 def test_an_order_can_be_cancelled_until_its_round_starts(entered):
     entered.reply(0, "Sabotage: red")
     entered.reply(1, "Assassination: blue")
-    assert "is cancelled" in entered.reply(0, "cancel my dirty action")
+    assert AttackCancelled in entered.reply(0, "cancel my dirty action")
     entered.run_to(QUARTER)
-    assert "no dirty action that can still be cancelled" in entered.reply(1, "cancel my dirty action")
+    assert NothingToCancel in entered.reply(1, "cancel my dirty action")
     entered.run_to(QUARTER + RESULTS)
     assert [each["action"] for each in entered.records[0]["attempts"]] == ["assassination"]
 
 
 def test_nobody_strikes_their_own_factio_or_without_a_seat(stage):
-    assert "Only a player with a seat" in stage.reply(0, "Sabotage: red")
+    assert AttackNeedsSeat in stage.reply(0, "Sabotage: red")
     stage.enter([0])
-    assert "your own factio" in stage.reply(0, "Sabotage: green")
+    assert OwnFactio in stage.reply(0, "Sabotage: green")
 
 
 def test_a_setting_switches_dirty_actions_off(new_stage):
@@ -102,27 +116,28 @@ def test_a_setting_switches_dirty_actions_off(new_stage):
     stage.run(INVITATIONS)
     stage.enter([0])
     assert "Sabotage" not in stage.to(0)[0]
-    assert "without dirty actions" in stage.reply(0, "Sabotage: red")
+    assert NoDirtyActions in stage.reply(0, "Sabotage: red")
 
 
 def test_an_order_after_the_start_is_for_the_next_round_and_lapses_if_the_chariot_is_out(entered):
     entered.run_to(QUARTER)
-    assert "have not taken" in entered.reply(0, "Sabotage: red in the quarter-finals")
+    assert RoundClosed("quarter") in entered.reply(0, "Sabotage: red in the quarter-finals")
     for n in range(16):
-        assert "in the semi-finals" in entered.reply(n, f"Sabotage: {'blue' if n % 4 == 1 else 'red'}")
+        reply = entered.reply(n, f"Sabotage: {'blue' if n % 4 == 1 else 'red'}")
+        assert reply.said(AttackTaken).attack.round == "semi"
     entered.run_to(QUARTER + RESULTS)
     assert entered.records[0]["attempts"] == []
     on = entered.still_in()
-    assert [n for n in range(16) if "as your chariot is out" not in entered.to(n)[-1]] == on
-    assert "no chariot in it" in entered.reply(next(n for n in range(16) if n not in on), "Sabotage: white")
+    assert [n for n in range(16) if AttackerIsOut not in entered.to(n)[-1]] == on
+    assert NotRacing in entered.reply(next(n for n in range(16) if n not in on), "Sabotage: white")
 
 
 def test_an_order_against_an_absent_colour_warns_and_lapses_without_a_fine(stage):
     stage.enter([0, 1, 4, 5])
     stage.run_to(QUARTER)
-    assert "no blue chariot is left" in stage.reply(0, "Sabotage: blue")
+    assert FactioIsOut("blue") in stage.reply(0, "Sabotage: blue")
     stage.finish()
-    assert "found no rival to strike" in stage.to(0)[-1]
+    assert AttackFoundNobody in stage.to(0)[-1]
     assert (stage.records[0]["attempts"], stage.listed(0)["fines"]) == ([], 0)
 
 
@@ -132,8 +147,9 @@ def test_the_confirmation_warns_when_the_colour_is_only_in_another_race(stage):
     stage.run_to(QUARTER + RESULTS)
     on = stage.still_in()
     assert 0 in on, "choose another seed"
-    warned = ["in your own race" in stage.reply(n, "Sabotage: red") for n in on[1:]]
-    assert warned == [name(0) not in stage.to(n)[-2] for n in on[1:]]
+    warned = [FactioRacesElsewhere("red") in stage.reply(n, "Sabotage: red") for n in on[1:]]
+    rivals = [[each["player"] for each in stage.to(n)[-2].said(GoesOn).rivals] for n in on[1:]]
+    assert warned == [name(0) not in each for each in rivals]
     assert set(warned) == {True, False}
 
 
@@ -143,7 +159,7 @@ def test_an_order_for_the_next_round_passes_over_a_skipped_one_but_a_named_one_l
     stage.reply(1, "Sabotage: blue in the quarter-finals")
     stage.run_to(SEMI + RESULTS)
     assert [each["action"] for each in stage.records[0]["attempts"]] == ["assassination"]
-    assert any("that round is not raced" in mail for mail in stage.to(1))
+    assert any(AttackRoundSkipped in mail for mail in stage.to(1))
 
 
 @pytest.mark.parametrize("step", [1, -1])

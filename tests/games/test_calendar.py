@@ -1,5 +1,9 @@
 from datetime import timedelta
 
+from bot.notices.announcements import BotWasLate, WeMeetAgain
+from bot.notices.editors import Outage
+from bot.notices.entries import Locked
+from bot.notices.mails import Moved
 from tests.stage import DEADLINE, FINAL, INVITATIONS, LIST, QUARTER, RESULTS, SECOND, SEMI, form, name, rome
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -11,7 +15,11 @@ def due(stage):
 
 
 def moves(stage):
-    return [mail for mail in stage.to(LIST) if "postponed" in mail]
+    return [
+        mail
+        for mail in stage.to(LIST)
+        if Moved in mail or (WeMeetAgain in mail and mail.said(WeMeetAgain).moved)
+    ]
 
 
 def test_lateness_of_half_a_window_moves_nothing(new_stage):
@@ -27,6 +35,7 @@ def test_more_lateness_moves_all_later_slots_by_the_fewest_whole_days(new_stage)
     assert due(stage) == "2002-10-27T23:59:00+01:00"
     assert "by Sunday 27 October, 23:59" in stage.to(0)[0]
     (told,) = moves(stage)
+    assert Moved(BotWasLate()) in told
     assert "Final: Saturday 2 November, 19:00" in told
 
 
@@ -39,7 +48,7 @@ def test_a_window_does_not_close_before_its_first_mail_has_gone_out(new_stage):
     stage.post.down = False
     stage.run()
     assert due(stage) == "2002-11-05T23:59:00+01:00"
-    assert len(moves(stage)) == 1
+    assert [mail.said(Moved).why for mail in moves(stage)] == [BotWasLate()]
     assert "Entries close: Tuesday 5 November" in stage.to(0)[-1]
 
 
@@ -47,8 +56,9 @@ def test_a_laptop_that_sleeps_through_a_round_runs_it_at_once_and_keeps_half_of_
     entered.run(SEMI + HOUR)
     assert {race["round"] for race in entered.status["races"]} == {"quarter"}
     assert due(entered) == "2002-11-01T19:00:00+01:00"
-    assert "the semi-finals on Friday 1 November" in entered.to(LIST)[-1]
-    assert "postponed" in entered.to(LIST)[-1]
+    again = entered.to(LIST)[-1].said(WeMeetAgain)
+    assert (again.round.name, again.round.start, again.moved) == ("semi", rome("11-01 19:00"), True)
+    assert "Friday 1 November" in entered.to(LIST)[-1]
 
 
 def test_results_that_smtp_holds_up_keep_the_next_round_waiting(entered):
@@ -68,7 +78,7 @@ def test_no_race_is_run_while_the_mailbox_cannot_be_read(entered):
     entered.mail(1, "Tactics: 1", entered.to(1)[0], at=QUARTER)
     entered.run(QUARTER)
     (told,) = entered.run(QUARTER + 2 * HOUR)
-    assert "not been able to read my mailbox" in told
+    assert Outage in told
     assert (entered.run(QUARTER + 3 * HOUR), entered.ok, entered.status["phase"]) == ([], False, "entries")
     entered.mailbox.down = False
     entered.run()
@@ -99,7 +109,7 @@ def test_a_clock_set_back_repeats_nothing(entered):
     entered.run_to(QUARTER + RESULTS)
     records = entered.records
     assert entered.run(DEADLINE) == []
-    assert "could not change" in entered.reply(entered.still_in()[0], "Tactics: 1")
+    assert Locked(["tactics"]) in entered.reply(entered.still_in()[0], "Tactics: 1")
     assert entered.run(QUARTER + RESULTS) == []
     assert entered.records == records
 

@@ -1,3 +1,4 @@
+from bot.notices.entries import Corrected, EntryConfirmed
 from bot.transport.smtp import RefusedError
 from tests.stage import LIST, QUARTER, RESULTS, address, form, name
 
@@ -20,7 +21,7 @@ def test_a_player_who_is_forgotten_while_entered_gives_up_the_seat_and_gets_no_m
     assert "has no address" in ludi("enter", name(0), "Driver: X", on=entered, status=1)
 
 
-def test_earlier_addresses_and_notes_of_the_list_go_too(ludi, new_stage):
+def test_earlier_addresses_and_notices_of_the_list_go_too(ludi, new_stage):
     stage = new_stage(players=3, games={"entry": "open"})
     stage.begin("open")
     stage.write(0, form(0), To=LIST, List_Id="<forum.example.org>")
@@ -30,7 +31,7 @@ def test_earlier_addresses_and_notes_of_the_list_go_too(ludi, new_stage):
     assert not [each for each in (address(0), "second@example.org") if each.encode() in stored(stage)]
 
 
-def test_a_forgotten_players_plot_for_a_later_round_dies_with_the_seat(ludi, entered):
+def test_a_forgotten_players_attack_for_a_later_round_dies_with_the_seat(ludi, entered):
     entered.reply(0, "Sabotage: red")
     ludi("players", "forget", name(0), on=entered)
     entered.run_to(QUARTER + RESULTS)
@@ -47,7 +48,7 @@ def test_what_failed_is_resent_in_order_to_the_new_address_with_its_key(ludi, st
     ludi("resend", name(0), on=stage)
     stage.run()
     _, confirmation, help_ = stage.to("new@example.org")
-    assert "confirmed" in confirmation
-    assert "I have changed" in stage.write("new@example.org", "Driver: Pontius", help_)[0]
+    assert EntryConfirmed in confirmation
+    assert Corrected(["driver"], overtaken=[]) in stage.write("new@example.org", "Driver: Pontius", help_)[0]
     seen = ludi("overview", "--json", on=stage)
     assert (seen["bounced"], seen["undeliverable"]) == ([], [])

@@ -3,6 +3,13 @@ from urllib.parse import parse_qs, urlsplit
 import lxml.html
 import pytest
 
+from bot.notices.announcements import Champion
+from bot.notices.answers import Form
+from bot.notices.entries import Corrected, EntriesClosed, EntryConfirmed
+from bot.notices.newcomers import EnteredOnTheList, EntryHeld, HowToEnter, NameWanted
+from bot.notices.next_steps import WaitInOrderOfArrival
+from bot.notices.proof import AskedAgain, HoldDropped, HoldLapsed, PassedOn
+from bot.notices.seats import NoSeat
 from tests.stage import (
     BOT,
     DEADLINE,
@@ -38,62 +45,62 @@ def test_the_list_gets_a_call_whose_link_opens_the_form(stage):
         parse_qs(parts.query)["body"][0].splitlines(),
         [name(0), "Diocles", "Fulmen", "2", "6", "red"],
     )
-    assert "confirmed" in stage.write(0, "\n".join(map("".join, zip(blank, values, strict=True))))[0]
+    assert EntryConfirmed in stage.write(0, "\n".join(map("".join, zip(blank, values, strict=True))))[0]
 
 
 def test_a_newcomer_is_held_until_they_answer_and_then_joins_the_general_list(stage):
     (question,) = stage.write(20, form(20))
-    assert "held until you answer" in question
+    assert EntryHeld in question
     assert stage.seated == []
-    assert "once more" in stage.reply(20, "Thanks")
-    assert "confirmed" in stage.reply(20, "Yes")
+    assert AskedAgain in stage.reply(20, "Thanks")
+    assert EntryConfirmed in stage.reply(20, "Yes")
     assert (stage.seated, stage.listed(20)["points"]) == ([name(20)], 0)
-    assert "I have changed" in stage.reply(20, "Driver: Pontius")
+    assert Corrected(["driver"], overtaken=[]) in stage.reply(20, "Driver: Pontius")
 
 
 def test_a_forged_newcomer_is_never_entered(stage):
     (question,) = stage.write(20, form(20))
     stage.write(20, "yes")
     stage.write(20, "Yes", question, Auto_Submitted="auto-replied")
-    assert "dropped" in stage.write(20, "That wasn't me", question)[0]
+    assert HoldDropped in stage.write(20, "That wasn't me", question)[0]
     stage.write(20, "yes", question)
     assert stage.seated == []
 
 
 def test_a_newcomer_without_a_name_is_asked_for_one(stage):
-    assert "Under what name" in stage.write(20, form(20, name=None))[0]
-    assert "Under what name" in stage.reply(20, "yes")
-    assert "confirmed" in stage.reply(20, f"Name: {name(20)}")
+    assert NameWanted(taken=None) in stage.write(20, form(20, name=None))[0]
+    assert NameWanted(taken=None) in stage.reply(20, "yes")
+    assert EntryConfirmed in stage.reply(20, f"Name: {name(20)}")
 
 
 def test_a_name_that_is_taken_is_refused_kindly(stage):
-    assert "that name is taken" in stage.write(20, form(20, name=name(0).upper()))[-1]
+    assert PassedOn(name(0), may_be_another=True) in stage.write(20, form(20, name=name(0).upper()))[-1]
     for n in (21, 22):
         stage.write(n, form(n, name="Nemo Novus"))
     stage.reply(21, "yes")
-    assert "another player is already called Nemo Novus" in stage.reply(22, "yes")
-    assert "already called" in stage.reply(22, f"Name: {name(1)}")
-    assert "confirmed" in stage.reply(22, "Name: Alter Novus")
+    assert NameWanted(taken="Nemo Novus") in stage.reply(22, "yes")
+    assert NameWanted(taken=name(1)) in stage.reply(22, f"Name: {name(1)}")
+    assert EntryConfirmed in stage.reply(22, "Name: Alter Novus")
     assert stage.seated == ["Nemo Novus", "Alter Novus"]
 
 
-@pytest.mark.parametrize("n", [0, 20])
-def test_an_entry_on_the_list_does_not_count_and_gets_one_private_note(stage, n):
+@pytest.mark.parametrize(("n", "blank_form"), [(0, Form(None)), (20, HowToEnter())])
+def test_an_entry_on_the_list_does_not_count_and_gets_one_private_notice(stage, n, blank_form):
     assert stage.write(n, "Good luck, all!", **ON_THE_LIST) == []
     (told,) = stage.write(n, form(n), **ON_THE_LIST)
     assert (told.to, stage.seated) == (address(n), [])
-    assert "does not count there" in told
-    assert "\nDriver:\n" in told.text
+    assert EnteredOnTheList in told
+    assert blank_form in told
     assert stage.write(n, form(n, tactics=1), **ON_THE_LIST) == []
 
 
 def test_those_beyond_the_seats_wait_in_order_of_arrival(stage):
     stage.enter([7, 6, 5, 4, 3, 0])
-    assert "wait in order of arrival" in stage.to(3)[-1]
+    assert WaitInOrderOfArrival in stage.to(3)[-1]
     stage.reply(7, "I withdraw")
     assert stage.seated == [name(n) for n in (3, 4, 5, 6)]
     stage.run_to(FINAL)
-    assert "none came free" in stage.to(0)[-1]
+    assert NoSeat(complete=True) in stage.to(0)[-1]
 
 
 def test_the_editor_may_set_a_smaller_cap(new_stage):
@@ -108,12 +115,12 @@ def test_after_the_deadline_only_an_entry_begun_in_time_can_be_finished(stage):
     stage.write(20, form(20))
     stage.write(21, form(21))
     stage.run_to(DEADLINE + SECOND)
-    assert all("entries closed" in stage.write(n, form(n))[0] for n in (1, 22))
+    assert all(EntriesClosed in stage.write(n, form(n))[0] for n in (1, 22))
     stage.reply(0, "Factio: red")
     stage.reply(20, "yes")
     stage.run_to(FINAL)
     assert stage.seated == [name(0), name(20)]
-    assert "has lapsed" in stage.to(21)[-1]
+    assert HoldLapsed in stage.to(21)[-1]
 
 
 def test_a_field_of_64_runs_in_five_rounds(new_stage):
@@ -126,7 +133,8 @@ def test_a_field_of_64_runs_in_five_rounds(new_stage):
     stage.finish()
     assert [record["round"] for record in stage.records] == ["round-1", "round-2", "quarter", "semi", "final"]
     assert len(stage.records[0]["races"]) == 16
-    assert f"{stage.status['winner']} wins the Ludi Circenses" in stage.to(LIST)[-1]
+    assert stage.to(LIST)[-1].said(Champion).winner["player"] == stage.status["winner"]
+    assert "wins the Ludi Circenses" in stage.to(LIST)[-1]
 
 
 def test_a_correction_keeps_a_waiting_players_place_in_the_queue(stage):

@@ -1,5 +1,20 @@
 import pytest
 
+from bot.notices.announcements import NobodyLeft
+from bot.notices.answers import Form, Help, NoOrder, Status, StillNeeded
+from bot.notices.entries import (
+    Corrected,
+    EntryConfirmed,
+    FinalStarted,
+    GamesOver,
+    ListedNameKept,
+    Locked,
+    NotRacing,
+    Withdrawn,
+)
+from bot.notices.mails import CalledOff
+from bot.notices.next_steps import AwaitTheFirstStart
+from bot.notices.problems import OutOfRange, UnclearLine
 from tests.stage import FINAL, INVITATIONS, QUARTER, RESULTS, SECOND, SEMI, address, form, name
 
 
@@ -13,7 +28,8 @@ def test_an_entry_gets_one_reply_in_its_thread_that_repeats_it(stage):
         "Factio: green (Praesina)",
     ):
         assert line in reply
-    assert "The racing begins on Monday 28 October, 19:00" in reply
+    assert AwaitTheFirstStart in reply
+    assert "Monday 28 October, 19:00" in reply
     assert stage.status["entries"] == [
         {"player": name(0), "driver": "Diocles", "chariot": "Fulmen", "factio": "green"}
     ]
@@ -21,31 +37,38 @@ def test_an_entry_gets_one_reply_in_its_thread_that_repeats_it(stage):
 
 def test_a_partial_entry_is_kept_and_only_the_rest_is_asked_for(stage):
     reply = stage.reply(0, "Driver: Diocles\nTactics: 2\nFactio: green")
-    assert "I still need your chariot." in reply
+    assert StillNeeded(["chariot"]) in reply
+    assert Form(["chariot"]) in reply
     assert "===\nChariot:\n===" in reply.text
-    assert "confirmed" in stage.reply(0, "Chariot: Fulmen")
+    assert EntryConfirmed in stage.reply(0, "Chariot: Fulmen")
 
 
 def test_a_doubtful_field_is_asked_about_and_the_rest_kept(stage):
     reply = stage.reply(0, form(0, tactics=7))
-    assert "you wrote 7, but the choice is from 1 to 6" in reply
+    assert OutOfRange("tactics", "7") in reply
+    assert "1 to 6" in reply
     assert "tactics" not in stage.entry(0)
     assert stage.entry(0)["chariot"] == "Fulmen"
 
 
 def test_a_second_entry_corrects_the_first(entered):
-    assert "I have changed your driver." in entered.reply(0, form(0, driver="Pontius"))
+    assert Corrected(["driver"], overtaken=[]) in entered.reply(0, form(0, driver="Pontius"))
     assert entered.entry(0)["driver"] == "Pontius"
 
 
 def test_the_listed_name_is_the_one_that_races(stage):
-    assert f"On the general list you are {name(0)}" in stage.reply(0, form(0, name="Imperator"))
+    reply = stage.reply(0, form(0, name="Imperator"))
+    assert ListedNameKept(typed="Imperator") in reply
+    assert f"you are {name(0)}" in reply
     assert stage.seated == [name(0)]
 
 
 def test_status_and_help(entered):
-    assert "Final tactics: 6" in entered.reply(0, "status")
-    assert "Sabotage works 45 times in 100" in entered.reply(0, "help")
+    status, help_ = entered.reply(0, "status"), entered.reply(0, "help")
+    assert Status in status
+    assert "Final tactics: 6" in status
+    assert Help in help_
+    assert "Sabotage works 45 times in 100" in help_
 
 
 def test_a_mail_without_an_order_changes_nothing_and_names_an_editor(entered):
@@ -53,7 +76,7 @@ def test_a_mail_without_an_order_changes_nothing_and_names_an_editor(entered):
     reply = entered.reply(
         0, "Thank you!\n\n" + "".join(f"> {line}\n" for line in form(0, driver="Old").split("\n"))
     )
-    assert "nothing has changed" in reply
+    assert NoOrder(said_no=False) in reply
     assert "editor@example.org" in reply
     assert entered.entry(0) == before
 
@@ -61,7 +84,7 @@ def test_a_mail_without_an_order_changes_nothing_and_names_an_editor(entered):
 def test_names_and_first_tactics_lock_at_the_first_start_but_final_tactics_do_not(entered):
     entered.run_to(QUARTER)
     reply = entered.reply(0, "Driver: Pontius\nTactics: 1\nFinal tactics: 2")
-    assert "I could not change your driver and tactics" in reply
+    assert Locked(["driver", "tactics"]) in reply
     assert [entered.entry(0)[key] for key in ("driver", "tactics", "final_tactics")] == ["Diocles", 3, 2]
 
 
@@ -75,19 +98,19 @@ def test_final_tactics_change_until_the_final_starts(new_stage):
     stage.run(FINAL + RESULTS)
     raced = {lane["player"]: lane["setup"] for lane in stage.records[0]["races"][0]["lanes"]}
     assert raced == {name(0): {"tactics": 1}, name(1): {"tactics": 3}}
-    assert any("the final has started" in mail for mail in stage.to(1))
+    assert any(FinalStarted in mail for mail in stage.to(1))
 
 
 def test_an_entry_after_the_first_start_is_refused(entered):
     entered.run_to(QUARTER)
     (reply,) = entered.write(17, form(17))
-    assert "the racing has begun" in reply
+    assert NotRacing in reply
 
 
 def test_a_chariot_withdrawn_during_a_round_runs_in_it_but_not_in_the_next(entered):
     entered.run_to(QUARTER)
     for n in range(0, 16, 4):
-        assert "still runs in it" in entered.reply(n, "I withdraw")
+        assert Withdrawn(still_races=True) in entered.reply(n, "I withdraw")
     entered.finish()
     assert len(entered.records[0]["field"]) == 16
     assert "green" not in [each["factio"] for each in entered.records[1]["field"]]
@@ -97,21 +120,21 @@ def test_games_end_without_a_winner_when_everyone_has_withdrawn(entered):
     entered.run_to(QUARTER + RESULTS)
     for n in entered.still_in():
         entered.reply(n, "I withdraw")
-    assert "no chariot is left" in entered.run_to(SEMI)[0]
+    assert entered.run_to(SEMI)[0].said(CalledOff).why == NobodyLeft()
     assert (entered.status["phase"], entered.status["winner"]) == ("over", None)
 
 
 def test_no_order_is_taken_once_the_games_are_over(entered):
     entered.finish()
-    assert "no more orders" in entered.reply(0, "Final tactics: 1")
+    assert GamesOver in entered.reply(0, "Final tactics: 1")
 
 
 def test_a_bare_answer_fills_the_one_gap_that_it_fits(stage):
     stage.reply(0, form(0, tactics=9, factio="red or blue"))
     stage.reply(0, "Blue")
-    assert "confirmed" in stage.reply(0, "4")
+    assert EntryConfirmed in stage.reply(0, "4")
     assert (stage.entry(0)["factio"], stage.entry(0)["tactics"]) == ("blue", 4)
-    assert "could not tell where" in stage.reply(0, "5")
+    assert stage.reply(0, "5").said(UnclearLine).detail == "5"
 
 
 @pytest.mark.parametrize("quote", ["> ", ">", ""])
@@ -122,10 +145,10 @@ def test_the_bots_own_mails_order_nothing_when_quoted_but_their_filled_in_form_d
     filled = stage.to(0)[0].text
     for line in form(0).replace("Final Tactics", "Final tactics").split("\n"):
         filled = filled.replace(f"\n{line.partition(':')[0]}:\n", f"\n{line}\n")
-    assert "confirmed" in stage.reply(0, quoted(filled))
+    assert EntryConfirmed in stage.reply(0, quoted(filled))
     stage.reply(0, "Sabotage: blue")
     stage.reply(0, "help")
     stage.reply(0, "Driver: Pontius")
     for mail in stage.to(0):
-        assert "I found no order" in stage.write(0, "Thanks!\n\n" + quoted(mail.text), mail)[0]
+        assert NoOrder in stage.write(0, "Thanks!\n\n" + quoted(mail.text), mail)[0]
     assert stage.entry(0)["driver"] == "Pontius"

@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 
 from bot.games.players.importing import Row, import_rows
 from bot.games.players.standings import general_list
+from bot.notices.announcements import Champion, NoWinner
+from bot.notices.attacks import AttackTaken
+from bot.notices.mails import LineUp, Results, Skipped
 from bot.registry.models import Placing
 from bot.rules.dice import SeededDice, seed_hash
 from tests.stage import (
@@ -27,15 +30,13 @@ from tests.stage import (
 
 def test_the_2002_calendar_crosses_the_end_of_summer_time_with_nothing_public_a_second_early(entered):
     entered.run_to(QUARTER - SECOND)
-    for start, label in ((QUARTER, "quarter-finals"), (SEMI, "semi-finals"), (FINAL, "final")):
+    for start, round_ in ((QUARTER, "quarter"), (SEMI, "semi"), (FINAL, "final")):
         races = entered.status["races"]
         assert not [mail for mail in entered.run(start - SECOND) if mail.to == LIST]
-        assert [mail.headline for mail in entered.run(start) if mail.to == LIST] == [
-            f"The line-up for the {label}"
-        ]
+        assert [mail.said(LineUp).round.name for mail in entered.run(start) if mail.to == LIST] == [round_]
         assert entered.run(start + RESULTS - SECOND) == []
         assert entered.status["races"] == races
-        assert "results" in entered.run(start + RESULTS)[0].headline
+        assert entered.run(start + RESULTS)[0].said(Results).round == round_
     times = [mail.at.utctimetuple()[2:5] for mail in entered.to(LIST)]
     assert times == [
         (22, 7, 0),
@@ -46,7 +47,7 @@ def test_the_2002_calendar_crosses_the_end_of_summer_time_with_nothing_public_a_
         (1, 18, 0),
         (1, 19, 30),
     ]
-    assert entered.status["winner"] in entered.to(LIST)[-1]
+    assert entered.to(LIST)[-1].said(Champion).winner["player"] == entered.status["winner"]
     assert "Best Charioteer of 2755" in entered.to(LIST)[-1]
 
 
@@ -73,7 +74,7 @@ def test_a_short_field_skips_the_rounds_that_it_does_not_need(stage, field, firs
     stage.enter(range(field))
     stage.finish()
     assert stage.status["races"][0]["round"] == first
-    assert ("Straight to" in stage.to(LIST)[1].headline) == (first != "quarter")
+    assert (Skipped in stage.to(LIST)[1]) == (first != "quarter")
 
 
 def test_a_final_that_nobody_finishes_has_no_winner(stage):
@@ -81,7 +82,7 @@ def test_a_final_that_nobody_finishes_has_no_winner(stage):
     stage.rig(3, lambda seed: (dice := SeededDice(seed, "race/1")).roll(100) <= 5 and dice.roll(100) <= 5)
     stage.finish()
     assert stage.status["winner"] is None
-    assert "no winner" in stage.to(LIST)[-1]
+    assert NoWinner(after_the_final=True) in stage.to(LIST)[-1]
 
 
 def test_points_are_added_to_the_opening_balance_and_survive_another_import(entered):
@@ -121,8 +122,8 @@ def test_any_games_end_and_nothing_public_holds_an_address_or_a_key(tmp_path_fac
     stage = Stage(tmp_path_factory.mktemp("any"), players=len(colours), seed=seed)
     stage.run(INVITATIONS)
     for n, colour in enumerate(colours):
-        plot = f"{('Sabotage', 'Assassination')[n % 2]}: {COLOURS[COLOURS.index(colour) - 1]}"
-        stage.mail(n, f"{form(n, factio=colour, tactics=n % 6 + 1)}\n{plot}", stage.to(n)[0])
+        attack = f"{('Sabotage', 'Assassination')[n % 2]}: {COLOURS[COLOURS.index(colour) - 1]}"
+        stage.mail(n, f"{form(n, factio=colour, tactics=n % 6 + 1)}\n{attack}", stage.to(n)[0])
     stage.finish()
     for mail in stage.to(LIST):
         public = mail.subject + mail.text + mail.html + str(mail.attachments)
@@ -137,7 +138,7 @@ def test_two_games_that_differ_only_in_who_made_a_successful_attempt_publish_the
         stage = new_stage(players=4)
         stage.run(INVITATIONS)
         stage.enter(range(4))
-        ticket = re.search(r"ticket\s+is\s+(\w+)", stage.reply(attacker, "Sabotage: red").text)[1]
+        ticket = stage.reply(attacker, "Sabotage: red").said(AttackTaken).attack.ticket
         stage.rig(3, lambda seed, ticket=ticket: SeededDice(seed, f"attempt/{ticket}").roll(100) == 1)
         stage.finish()
         assert stage.records[0]["attempts"][0]["verdict"] == "succeeded"

@@ -1,5 +1,9 @@
 from datetime import timedelta
 
+from bot.notices.announcements import TooFewEntered
+from bot.notices.entries import EntryConfirmed, EntryOnStandby, Withdrawn
+from bot.notices.mails import CalledOff
+from bot.notices.seats import DeadlineMissed, GamesCalledOff, MoreTime, NoSeat, SeatCameFree
 from tests.stage import DEADLINE, EDITOR, INVITATIONS, LIST, QUARTER, SECOND, address, form, name, rome
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -32,7 +36,7 @@ def test_a_silent_player_is_replaced_by_the_next_on_the_list(stage):
     assert stage.status["invited"] == [name(0)]
     stage.run(DEADLINE + SECOND)
     assert stage.status["invited"] == [name(16)]
-    assert "goes to the next player" in stage.to(0)[-1]
+    assert DeadlineMissed in stage.to(0)[-1]
     # Summer time ends that night, so 24 hours end at 22:59.
     assert "by Sunday 27 October, 22:59" in stage.to(16)[0]
 
@@ -47,7 +51,7 @@ def test_waves_go_on_while_time_remains_and_never_past_the_first_start(stage):
 
 
 def test_a_refusal_frees_the_seat_at_once_and_the_substitute_has_everyones_deadline(stage):
-    assert "You have withdrawn" in stage.reply(3, "I withdraw")
+    assert Withdrawn(still_races=False) in stage.reply(3, "I withdraw")
     assert name(16) in stage.status["invited"]
     assert "by Saturday 26 October, 23:59" in stage.to(16)[0]
 
@@ -57,7 +61,7 @@ def test_an_entry_received_before_the_deadline_counts_though_read_after_it(stage
     stage.mail(1, form(1), at=DEADLINE + SECOND, Date="Wed, 23 Oct 2002 10:00:00 +0200")
     stage.run(DEADLINE + 5 * HOUR)
     assert stage.seated == [name(0)]
-    assert "standby" in stage.to(1)[-1]
+    assert EntryOnStandby in stage.to(1)[-1]
 
 
 def test_an_unfinished_entry_gets_a_substitutes_time_once(stage):
@@ -65,8 +69,8 @@ def test_an_unfinished_entry_gets_a_substitutes_time_once(stage):
     stage.enter([0, 1], factio=None)
     stage.run_to(DEADLINE + HOUR)
     assert stage.status["invited"] == names([0, 1])
-    assert "a little longer" in stage.to(0)[-1]
-    assert "confirmed" in stage.reply(0, "Factio: green")
+    assert MoreTime(held=False) in stage.to(0)[-1]
+    assert EntryConfirmed in stage.reply(0, "Factio: green")
     stage.run_to(DEADLINE + 26 * HOUR)
     assert stage.status["invited"] == [name(16)]
 
@@ -75,16 +79,16 @@ def test_a_held_entry_gets_a_substitutes_time(stage):
     stage.write("elsewhere@example.org", form(0))
     stage.run_to(DEADLINE + HOUR)
     assert name(0) in stage.status["invited"]
-    assert "waits for your yes" in stage.to(0)[-1]
+    assert MoreTime(held=True) in stage.to(0)[-1]
 
 
 def test_a_standby_takes_a_seat_when_their_turn_comes(stage):
     stage.enter([*range(2, 16), 17, 19])
-    assert "standby" in stage.to(17)[-1]
+    assert EntryOnStandby in stage.to(17)[-1]
     assert name(17) not in stage.seated
     stage.run_to(DEADLINE + HOUR)
     assert (stage.status["invited"], stage.seated) == ([name(16)], names([*range(2, 16), 17]))
-    assert "it is yours" in stage.to(17)[-1]
+    assert SeatCameFree in stage.to(17)[-1]
 
 
 def test_empty_seats_go_to_standbys_in_list_order_at_the_first_start(new_stage):
@@ -95,7 +99,7 @@ def test_empty_seats_go_to_standbys_in_list_order_at_the_first_start(new_stage):
     stage.enter([1])
     stage.run_to(QUARTER)
     assert stage.seated == names([*range(1, 16), 28])
-    assert "none came free" in stage.to(29)[-1]
+    assert NoSeat(complete=True) in stage.to(29)[-1]
 
 
 def test_a_player_who_withdrew_can_come_back_to_a_seat_that_nobody_else_wants(new_stage):
@@ -104,12 +108,12 @@ def test_a_player_who_withdrew_can_come_back_to_a_seat_that_nobody_else_wants(ne
     stage.enter([0])
     stage.reply(0, "I withdraw")
     assert stage.seated == []
-    assert "confirmed" in stage.reply(0, form(0))
+    assert EntryConfirmed in stage.reply(0, form(0))
 
 
 def test_a_seat_given_away_stays_given(entered):
     entered.reply(0, "I withdraw")
-    assert "standby" in entered.reply(0, form(0))
+    assert EntryOnStandby in entered.reply(0, form(0))
     assert entered.status["invited"] == [name(16)]
 
 
@@ -128,7 +132,8 @@ def test_with_fewer_than_two_entries_the_games_are_called_off(stage):
     stage.enter([0])
     stage.run_to(QUARTER + DAY)
     assert (stage.status["phase"], stage.status["winner"], stage.status["races"]) == ("over", None, [])
-    assert all("called off" in stage.to(who)[-1] for who in (LIST, 0, 1))
+    assert stage.to(LIST)[-1].said(CalledOff).why == TooFewEntered()
+    assert all(GamesCalledOff(too_few=True) in stage.to(n)[-1] for n in (0, 1))
 
 
 def test_substitutes_with_different_deadlines_lose_their_seats_one_by_one(new_stage):
@@ -144,7 +149,7 @@ def test_substitutes_with_different_deadlines_lose_their_seats_one_by_one(new_st
 def test_nobody_is_invited_once_the_racing_has_begun_and_the_silent_are_told(stage):
     stage.enter(range(1, 16))
     stage.run_to(QUARTER)
-    assert "no finished entry from you" in stage.to(17)[-1]
+    assert NoSeat(complete=False) in stage.to(17)[-1]
     stage.reply(1, "I withdraw")
     assert stage.to(18) == []
 

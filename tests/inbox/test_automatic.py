@@ -1,5 +1,8 @@
 import pytest
 
+from bot.notices.answers import Form
+from bot.notices.editors import Bounced
+from bot.notices.problems import TooLarge, UnknownCharset
 from bot.transport.mailbox import Mail
 from tests.stage import BOT, EDITOR, LIST, address, form, name
 
@@ -42,7 +45,7 @@ def test_a_bounce_of_ours_tells_the_editors_once(stage):
         stage.arrive(bounce_of(stage.to(0)[0], number))
     (told,) = stage.run()
     assert told.to == EDITOR
-    assert f"{address(0)} ({name(0)})" in told
+    assert Bounced(address(0), name(0)) in told
 
 
 def test_a_bounce_is_known_by_its_key_when_the_provider_rewrote_the_message_id(stage):
@@ -81,14 +84,14 @@ def test_a_mail_that_is_too_large_is_refused_from_its_header(stage):
     header = f"From: {address(0)}\r\nSubject: Maximi Ludi Circensis\r\n".encode()
     stage.mailbox.mails.append(Mail(stage.now, header, whole=False))
     (reply,) = stage.run()
-    assert "larger than 35 MB" in reply
-    assert "\nDriver:\n" in reply.text
+    assert TooLarge(None, "35") in reply
+    assert Form(None) in reply
 
 
 def test_unreadable_text_is_named_as_the_cause(stage):
     head = f"From: {address(0)}\nSubject: Maximi Ludi Circensis\n"
     stage.arrive(head.encode() + b"Content-Type: text/plain; charset=x-etruscan\n\nDriver: \xe6")
-    assert "character set that I do not know (x-etruscan)" in stage.run()[0]
+    assert UnknownCharset(None, "x-etruscan") in stage.run()[0]
 
 
 def test_markup_and_template_syntax_in_a_name_stay_text(stage):

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.notices.editors import CapReached
+from bot.notices.entries import EntryConfirmed
 from tests.stage import EDITOR, INVITATIONS, LIST, QUARTER, address, form, rome
 
 MIDNIGHT = rome("10-23 00:00")
@@ -29,7 +31,7 @@ def test_forgeries_do_not_spend_a_players_proven_allowance(stage):
     for _ in range(6):
         stage.write(0, "status")
     assert len(stage.to(0)) == 1 + 2
-    assert "confirmed" in stage.write(0, form(0), stage.to(0)[0])[0]
+    assert EntryConfirmed in stage.write(0, form(0), stage.to(0)[0])[0]
     assert stage.run(MIDNIGHT) == []
 
 
@@ -45,7 +47,7 @@ def test_a_responder_that_changes_its_address_floods_neither_today_nor_tomorrow(
     assert len(stage.run()) == 6 + 1
     assert len(stage.run(MIDNIGHT)) == 3
     assert stage.run(MIDNIGHT + timedelta(days=1)) == []
-    assert len([mail for mail in stage.to(EDITOR) if "cap" in mail.subject]) == 1
+    assert len([mail for mail in stage.to(EDITOR) if CapReached in mail]) == 1
 
 
 def test_a_waiting_reply_holds_up_no_other_mail(stage):

@@ -1,5 +1,10 @@
 import pytest
 
+from bot.notices.announcements import EditorPostponed
+from bot.notices.editors import Commands, Done, NoCommand, NotDone
+from bot.notices.edits import EditorsOnly
+from bot.notices.entries import EntryConfirmed
+from bot.notices.overview import Overview
 from tests.stage import EDITOR, INVITATIONS, LIST, QUARTER, address, form, name
 
 
@@ -10,24 +15,24 @@ def command(stage, text, sender=EDITOR):
 
 
 def postponed(stage):
-    return any("has postponed" in mail for mail in stage.to(LIST))
+    return any(EditorPostponed in mail for mail in stage.to(LIST))
 
 
-def test_the_four_commands_work_in_reply_to_the_first_note(stage):
-    assert "postpone 2 days" in stage.to(EDITOR)[0]
-    assert "That is done" in command(
-        stage, f"Enter for {name(0)}:\n{form(0, name=None)}\n\nSent from my phone"
+def test_the_four_commands_work_in_reply_to_the_first_notice(stage):
+    assert Commands in stage.to(EDITOR)[0]
+    assert Done in command(stage, f"Enter for {name(0)}:\n{form(0, name=None)}\n\nSent from my phone")
+    assert command(stage, "Overview").said(Overview).seated == [name(0)]
+    assert (
+        command(stage, "foreword\nQuirites!\n\nWelcome.").said(Overview).foreword == "Quirites!\n\nWelcome."
     )
-    assert f"Entered: {name(0)}." in command(stage, "Overview")
-    assert "Quirites! Welcome." in command(stage, "foreword\nQuirites!\n\nWelcome.")
     command(stage, "postpone by 1 day")
     assert postponed(stage)
     assert "Quirites! Welcome." in stage.to(LIST)[-1]
 
 
 def test_a_refused_or_unknown_command_is_explained(stage):
-    assert 'No player is called "Nemo"' in command(stage, "enter for Nemo\nDriver: X")
-    assert "first line is no command" in command(stage, "please postpone a bit")
+    assert 'No player is called "Nemo"' in command(stage, "enter for Nemo\nDriver: X").said(NotDone).reason
+    assert NoCommand in command(stage, "please postpone a bit")
 
 
 def test_a_forged_editor_is_refused_and_the_real_one_asked(stage):
@@ -49,14 +54,14 @@ def test_an_editors_yes_carries_out_a_held_command_once(stage):
 def test_a_held_entry_for_a_player_lapses_at_the_start(entered):
     (question,) = entered.write(EDITOR, f"enter for {name(0)}\nTactics: 1")
     entered.run_to(QUARTER)
-    assert "Nothing has changed" in entered.write(EDITOR, "yes", question)[0]
+    assert NotDone in entered.write(EDITOR, "yes", question)[0]
     assert entered.entry(0)["tactics"] == 3
 
 
 @pytest.mark.parametrize("text", ["postpone 2 days", "overview", f"enter for {name(1)}\nDriver: Pontius"])
 def test_a_player_is_no_editor_even_with_an_editors_key(entered, text):
     (reply,) = entered.write(0, text, entered.to(EDITOR)[0])
-    assert "only an editor" in reply
+    assert EditorsOnly in reply
     assert not postponed(entered)
     assert "Pontius" not in (entered.entry(0)["driver"], entered.entry(1)["driver"])
 
@@ -64,5 +69,5 @@ def test_a_player_is_no_editor_even_with_an_editors_key(entered, text):
 def test_an_editor_who_races_can_do_both_from_one_address(new_stage):
     stage = new_stage(players=3, mail={"editors": [address(0)]})
     stage.run(INVITATIONS)
-    assert "confirmed" in command(stage, form(0), address(0))
-    assert f"Entered: {name(0)}." in command(stage, "overview", address(0))
+    assert EntryConfirmed in command(stage, form(0), address(0))
+    assert command(stage, "overview", address(0)).said(Overview).seated == [name(0)]

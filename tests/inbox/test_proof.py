@@ -3,6 +3,21 @@ import re
 import pytest
 
 from bot.games.players.importing import Row, import_rows
+from bot.notices.attacks import AttackTaken
+from bot.notices.entries import Corrected, EntryConfirmed, EntryOnStandby, Replaced, Unchanged
+from bot.notices.newcomers import NotListed
+from bot.notices.proof import (
+    AddressAdded,
+    AskedAgain,
+    AskedForProof,
+    HeldAttack,
+    HoldDropped,
+    HoldLapsed,
+    KeyReplaced,
+    PassedOn,
+    QuestionClosed,
+    StillHeld,
+)
 from tests.stage import BOT, DEADLINE, INVITATIONS, LIST, QUARTER, RESULTS, SECOND, address, form, name
 
 FORGER = "forger@example.net"
@@ -19,7 +34,7 @@ def test_the_key_is_in_the_subject_and_the_message_id_and_is_each_players_own(st
 
 @pytest.mark.parametrize("lost", [{"Subject": "new driver"}, {"In_Reply_To": "<rewritten@provider.example>"}])
 def test_either_place_of_the_key_is_proof(entered, lost):
-    assert "I have changed your driver" in entered.reply(0, "Driver: Pontius", **lost)
+    assert Corrected(["driver"], overtaken=[]) in entered.reply(0, "Driver: Pontius", **lost)
 
 
 def test_addresses_compare_without_regard_to_case(entered):
@@ -32,10 +47,10 @@ def test_a_forged_from_changes_nothing_and_the_listed_address_is_asked(entered, 
     before = entered.entry(0)
     (question,) = entered.write(0, order, Reply_To=FORGER, Cc=FORGER)
     assert (question.to, question.message["Cc"]) == (address(0), None)
-    assert "Is this from you?" in question
+    assert AskedForProof in question
     entered.run_to(QUARTER + RESULTS)
     assert (entered.entry(0), entered.records[0]["attempts"], len(entered.seated)) == (before, [], 16)
-    assert any("has lapsed" in mail for mail in entered.to(0))
+    assert any(HoldLapsed in mail for mail in entered.to(0))
     assert entered.to(FORGER) == []
 
 
@@ -69,25 +84,25 @@ def test_a_forger_hears_the_same_whatever_became_of_the_order(entered):
 
 def test_a_first_entry_needs_no_proof_but_the_dirty_action_beside_it_does(stage):
     (reply,) = stage.write(0, form(0) + "\nSabotage: red")
-    assert "confirmed" in reply
-    assert "Attempt sabotage" in reply
-    assert "It is arranged" in stage.reply(0, "Yes")
+    assert EntryConfirmed in reply
+    assert HeldAttack("sabotage", "red", None) in reply
+    assert AttackTaken in stage.reply(0, "Yes")
 
 
 def test_a_forger_cannot_undo_a_withdrawal(stage):
     stage.reply(0, "I withdraw")
-    assert "Is this from you?" in stage.write(0, form(0))[0]
+    assert AskedForProof in stage.write(0, form(0))[0]
 
 
 def test_the_same_entry_again_is_not_questioned(entered):
-    assert "stands as it was" in entered.write(0, form(0))[0]
+    assert Unchanged in entered.write(0, form(0))[0]
 
 
 def test_after_a_yes_the_other_address_is_the_players_too(stage):
     question, told = stage.write("marcus@example.net", form(0))
-    assert "held" in told
+    assert PassedOn(name(0), may_be_another=False) in told
     assert stage.seated == []
-    assert "marcus@example.net as yours" in stage.write(0, "Yes, thanks", question)[0]
+    assert AddressAdded("marcus@example.net") in stage.write(0, "Yes, thanks", question)[0]
     (reply,) = stage.write("marcus@example.net", "Driver: Pontius", stage.to(0)[0])
     assert (reply.to, stage.entry(0)["driver"]) == (address(0), "Pontius")
 
@@ -101,8 +116,8 @@ def test_a_forwarded_invitation_names_its_player_by_the_key(stage):
 @pytest.mark.parametrize("answer", ["No", "That wasn't me!"])
 def test_a_no_drops_the_order_for_good(entered, answer):
     (question,) = entered.write(0, "I withdraw")
-    assert "dropped" in entered.write(0, answer, question)[0]
-    assert "Nothing has changed" in entered.write(0, "yes", question)[0]
+    assert HoldDropped in entered.write(0, answer, question)[0]
+    assert QuestionClosed in entered.write(0, "yes", question)[0]
     assert name(0) in entered.seated
 
 
@@ -128,8 +143,8 @@ def test_a_yes_counts_by_its_subject_when_the_provider_rewrote_the_message_id(en
 def test_any_other_answer_is_asked_once_more(entered):
     entered.write(0, "I withdraw")
     again = entered.reply(0, "What is this?")
-    assert "once more" in again
-    assert "still held" in entered.reply(0, "I do not follow")
+    assert AskedAgain in again
+    assert StillHeld in entered.reply(0, "I do not follow")
     assert name(0) in entered.seated
     entered.write(0, "yes", again)
     assert name(0) not in entered.seated
@@ -151,7 +166,7 @@ def test_an_old_order_confirmed_after_a_newer_one_changes_nothing(entered, old, 
     (question,) = entered.write(0, old)
     entered.write(0, new, entered.to(0)[0])
     before = entered.write(0, "status", entered.to(0)[0])[0].text
-    assert "a later order of yours has replaced that one" in entered.write(0, "yes", question)[0]
+    assert Replaced in entered.write(0, "yes", question)[0]
     assert entered.write(0, "status", entered.to(0)[0])[0].text == before
 
 
@@ -159,14 +174,14 @@ def test_a_held_entry_confirmed_after_its_seat_was_given_away_is_a_standby(stage
     stage.enter(range(1, 18))
     question, _ = stage.write("marcus@example.net", form(0))
     stage.run_to(QUARTER - (QUARTER - DEADLINE) / 4)
-    assert "standby" in stage.write(0, "yes", question)[0]
+    assert EntryOnStandby in stage.write(0, "yes", question)[0]
     assert name(16) in stage.seated
 
 
 def test_a_yes_after_the_start_does_not_carry_the_order_into_the_next_round(entered):
     (question,) = entered.write(0, "Sabotage: red")
     entered.run_to(QUARTER + SECOND)
-    assert "lapsed" in entered.write(0, "yes", question)[0]
+    assert QuestionClosed in entered.write(0, "yes", question)[0]
 
 
 def test_held_final_tactics_outlast_the_earlier_starts(entered):
@@ -180,10 +195,10 @@ def test_held_final_tactics_outlast_the_earlier_starts(entered):
 def test_a_key_that_was_also_sent_to_the_list_is_replaced(entered, route):
     invitation = entered.to(0)[0]
     notice, *_ = entered.write(0, "Thanks, all!", invitation, **route)
-    assert "given you a new one" in notice
+    assert KeyReplaced in notice
     assert key(notice) != key(invitation)
-    assert "Is this from you?" in entered.write(0, "I withdraw", invitation)[0]
-    assert "I have changed" in entered.write(0, "Driver: Pontius", notice)[0]
+    assert AskedForProof in entered.write(0, "I withdraw", invitation)[0]
+    assert Corrected(["driver"], overtaken=[]) in entered.write(0, "Driver: Pontius", notice)[0]
 
 
 def test_a_question_that_was_sent_to_the_list_cannot_be_answered_by_its_readers(entered):
@@ -206,7 +221,7 @@ def test_a_new_listed_address_ends_the_old_key(entered):
 
 def test_a_stranger_is_told_that_they_are_not_listed(stage):
     (reply,) = stage.write(FORGER, form(40))
-    assert "could not find you on the general list" in reply
+    assert NotListed in reply
     assert reply.message["From"].addresses[0].addr_spec == BOT
 
 
@@ -216,4 +231,4 @@ def test_mail_from_before_the_invitations_or_about_other_things_gets_no_reply(ne
     assert len(stage.run(INVITATIONS)) == 18
     assert stage.write(0, "Are we still on for lunch?", Subject="Tuesday") == []
     assert stage.write(FORGER, "Name: Bob\nBuy now!", Subject="Offer") == []
-    assert "confirmed" in stage.write(0, form(0), Subject="my chariot")[0]
+    assert EntryConfirmed in stage.write(0, form(0), Subject="my chariot")[0]

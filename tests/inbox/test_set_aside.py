@@ -2,6 +2,9 @@ import pytest
 
 from bot.games import orders
 from bot.games.rounds import racing
+from bot.notices.editors import MailSetAside
+from bot.notices.entries import Corrected
+from bot.notices.proof import HoldLapsed
 from bot.rules.orders import fields_of
 from tests.stage import EDITOR, QUARTER, RESULTS, address
 
@@ -27,14 +30,14 @@ def broken(entered, monkeypatch):
 
 
 def test_a_mail_whose_handling_fails_is_set_aside_whole_and_can_be_tried_again(ludi, broken, monkeypatch):
-    assert "ludi retry 17" in broken.to(EDITOR)[-1]
+    assert broken.to(EDITOR)[-1].said(MailSetAside).number == 17
     assert "Pontius" not in broken.to(EDITOR)[-1].text + ludi("log", on=broken)
     assert "set aside: KeyError" in ludi("log", on=broken)
     assert (broken.run(), broken.entry(0)["driver"]) == ([], "Diocles")
     assert "still fails" in ludi("retry", 17, on=broken, status=1)
     monkeypatch.undo()
     ludi("retry", 17, on=broken)
-    assert "I have changed your driver" in broken.run()[0]
+    assert Corrected(["driver"], overtaken=[]) in broken.run()[0]
     assert "No mail with the number 17" in ludi("retry", 17, on=broken, status=1)
 
 
@@ -49,7 +52,7 @@ def test_a_mail_tried_again_after_its_round_began_has_lapsed(ludi, broken, monke
     monkeypatch.undo()
     broken.run_to(QUARTER)
     ludi("retry", 17, on=broken)
-    assert "has lapsed" in broken.run()[0]
+    assert HoldLapsed in broken.run()[0]
     assert broken.entry(0)["driver"] == "Diocles"
 
 

@@ -1,7 +1,7 @@
 import random
-import re
 from collections import Counter
 
+from bot.notices.attacks import AttackTaken
 from bot.rules.dice import SeededDice
 from bot.rules.replay import differences
 from bot.rules.rulebooks import RULEBOOKS
@@ -26,7 +26,7 @@ def test_a_season_of_three_open_games_picks_the_sixteen_of_the_maximi_ludi(new_r
             stage.mail(n, "yes", stage.to(n)[-1])
         stage.run()
         assert len(stage.seated) == field
-        ticket = re.search(r"ticket\s+is\s+(\w+)", stage.reply(VILLAIN, "Sabotage: red").text)[1]
+        ticket = stage.reply(VILLAIN, "Sabotage: red").said(AttackTaken).attack.ticket
         stage.rig(
             2 if field == 5 else 1, lambda seed, t=ticket: SeededDice(seed, f"attempt/{t}").roll(100) == 100
         )
