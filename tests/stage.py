@@ -155,10 +155,6 @@ class Sent:
         return str(self.message["Subject"])
 
     @property
-    def headline(self):
-        return self.text.partition("\n")[0]
-
-    @property
     def id(self):
         return str(self.message["Message-ID"])
 

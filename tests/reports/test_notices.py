@@ -75,3 +75,12 @@ def test_check_names_what_overrides_nothing(ludi, new_real_stage, tmp_path):
         "remainder replaces none",
     ):
         assert words in told
+
+
+def test_no_field_of_a_notice_is_left_out_of_its_wording():
+    for kind in NOTICES:
+        text = (TEMPLATES / f"notices/{kind.topic}.html").read_text()
+        block = re.search(rf"(?s){{% block {kind.code} %}}(.*?){{% endblock", text)[1]
+        # Fields that a group of notices shares need not concern each of them.
+        own = vars(kind).get("__annotations__", {})
+        assert "(n)" in block or [name for name in own if f"n.{name}" not in block] == [], kind
