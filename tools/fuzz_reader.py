@@ -15,6 +15,7 @@ import tomllib
 import traceback
 from pathlib import Path
 
+from bot.mailtext import Fault
 from bot.reading import Code, read_mail
 from bot.rules.names import name_problem
 from bot.rules.nova_roma import RULEBOOK
@@ -36,7 +37,7 @@ MARKS = [*"\n\n\n\t:::,,..;?!-*_\"'()<>=/#0127²٣\u0301\u200b\u202e\0", "\n> ",
 def check(raw):
     reading = read_mail(raw, RULEBOOK)
     assert not (reading.answer and (reading.orders or reading.problems))
-    assert all(each.code in set(Code) and each.detail.isprintable() for each in reading.problems)
+    assert all(each.code in {*Code, *Fault} and each.detail.isprintable() for each in reading.problems)
     assert (reading.envelope.sender + reading.envelope.subject + reading.envelope.message_id).isprintable()
     # The registry stores these as UTF-8.
     (reading.text + reading.whole_text).encode()

@@ -101,10 +101,11 @@ def parse(
     as_json: Json = False,
 ) -> None:
     """What the bot makes of a mail."""
+    from bot.mailtext import LARGEST_MAIL
     from bot.notices import samples
     from bot.notices.problems import to_mend
     from bot.notices.views import Views
-    from bot.reading import LARGEST_MAIL, MailKind, read_mail
+    from bot.reading import MailKind, read_mail
     from bot.reports.renderer import Renderer
 
     book = rulebook_named(rulebook)

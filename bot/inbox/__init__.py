@@ -14,11 +14,11 @@ from bot.games.mail.queue import tell_editors
 from bot.games.orders import OrderTime
 from bot.inbox import automatic, editors, people
 from bot.inbox.incoming import Incoming
+from bot.mailtext import Envelope, open_mail, read_envelope
 from bot.notices.editors import MailSetAside
 from bot.notices.log import MailOutcome, SetAside
-from bot.reading import LARGEST_MAIL, Code, Envelope, MailKind, Reading, read_envelope, read_mail
+from bot.reading import Reading, Situation, read
 from bot.registry.models import LogLine
-from bot.rules.rulebook import Problem
 from bot.transport.mailbox import Mail
 
 _LOG = insert(LogLine).prefix_with("OR IGNORE")
@@ -63,11 +63,7 @@ def describe(error: Exception) -> str:
 
 
 def _read(turn: Turn, mail: Mail) -> Reading:
-    if mail.whole:
-        return read_mail(mail.raw, turn.book, turn.games.subject)
-    header = read_mail(mail.raw + b"\r\n\r\n", turn.book, turn.games.subject)
-    too_large = Problem(Code.TOO_LARGE, None, str(LARGEST_MAIL // 1_000_000))
-    return Reading(header.envelope, MailKind.UNKNOWN, problems=(too_large,), our_subject=header.our_subject)
+    return read(open_mail(mail.raw, whole=mail.whole), turn.book, Situation(turn.games.subject))
 
 
 def _handle(incoming: Incoming) -> MailOutcome:

@@ -9,9 +9,9 @@ from bot.games.mail.queue import tell, tell_editors
 from bot.games.players.roster import player_at
 from bot.inbox import caps, holds, newcomers
 from bot.inbox.incoming import Incoming
+from bot.mailtext import Machine
 from bot.notices import log, proof
 from bot.notices.editors import Bounced
-from bot.reading import Machine
 from bot.registry.models import Audience, Bounce, Hold, Key, Outgoing
 
 _OUR_MESSAGE_ID = re.compile(r"<[a-z2-7]{12}(?:\.[LQ]-[A-Z2-7]{12}){0,2}@[^<>\s]{1,253}>")

@@ -9,8 +9,9 @@ from bot.games.context import Turn
 from bot.games.mail.keys import KEY, tokens_in
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_at
+from bot.mailtext import Envelope, Machine
 from bot.notices.problems import ToMend, to_mend
-from bot.reading import Envelope, Machine, Reading
+from bot.reading import Reading
 from bot.registry.models import Key, Outgoing, Player
 
 

@@ -1,18 +1,7 @@
-"""From the bytes of a mail to what its writer wants."""
+"""From the lines that a writer typed to orders, each certain or only proposed."""
 
-from bot.reading.limits import LARGEST_MAIL
 from bot.reading.problems import Code
-from bot.reading.reader import read_envelope, read_mail, read_text
-from bot.reading.reading import Envelope, Machine, MailKind, Reading
+from bot.reading.reader import read, read_mail, read_text
+from bot.reading.reading import Doubt, Extra, MailKind, Reading, Situation
 
-__all__ = [
-    "LARGEST_MAIL",
-    "Code",
-    "Envelope",
-    "Machine",
-    "MailKind",
-    "Reading",
-    "read_envelope",
-    "read_mail",
-    "read_text",
-]
+__all__ = ["Code", "Doubt", "Extra", "MailKind", "Reading", "Situation", "read", "read_mail", "read_text"]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.reading.terms import COURTESY, HEDGES, Token, Tokens, find, has, only, plain, unmarked
+from bot.mailtext.phrases import plain
+from bot.reading.terms import COURTESY, HEDGES, Token, Tokens, find, has, only, unmarked
 
 _ORDERS = frozenset({"action", "dirty", "withdraw", "cancel", "change", "status", "help", "last_time"})
 _WARNINGS = (

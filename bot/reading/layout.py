@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from bot.mailtext.typed import Line, Source
 from bot.reading.bare import is_lone_value, read_bare
 from bot.reading.courtesy import is_courtesy, is_footer, is_name
 from bot.reading.labels import Piece, bare_label, pieces_of
@@ -11,7 +12,6 @@ from bot.reading.notes import Notes
 from bot.reading.problems import Code
 from bot.reading.prose import read_prose
 from bot.reading.terms import COURTESY, HEDGES, IDLE, Token, Tokens, has, only, spelled
-from bot.reading.typed import Line, Source
 from bot.rules.rulebook import FieldKind, Problem
 
 # Clients wrap between 70 and 78 characters.

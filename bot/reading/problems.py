@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from bot.mailtext import Fault
 from bot.rules.rulebook import Problem
 
 _LONGEST_DETAIL = 80
@@ -9,17 +10,6 @@ _LONGEST_DETAIL = 80
 
 class Code(StrEnum):
     """`field` is None and `detail` is empty unless a comment says otherwise."""
-
-    # The mail could not be read at all, so it holds no order.
-    TOO_LARGE = "too_large"  # detail: the limit, in megabytes
-    HEADER_TOO_LARGE = "header_too_large"  # detail: the limit, in kilobytes
-    TOO_MANY_PARTS = "too_many_parts"  # detail: the limit
-    NESTED_TOO_DEEP = "nested_too_deep"  # detail: the limit, in levels of MIME or of HTML
-    TEXT_TOO_LONG = "text_too_long"  # detail: the limit, in characters
-    UNKNOWN_CHARSET = "unknown_charset"  # detail: the charset that the mail declares
-    WRONG_CHARSET = "wrong_charset"  # detail: the charset that the bytes do not fit
-    BROKEN_MAIL = "broken_mail"  # its MIME structure or its HTML is damaged, or the reader failed on it
-    NO_TEXT = "no_text"  # only pictures, attachments or encrypted matter; detail: the first one's MIME type
 
     # One field is left out, and the rest is kept. `field` is its name in the form.
     NAME_TOO_LONG = "name_too_long"  # field; detail: the limit, in characters
@@ -44,13 +34,7 @@ class Code(StrEnum):
     WITHDRAWAL_WITH_ORDER = "withdrawal_with_order"  # beside an entry or a dirty action; neither is taken
 
 
-def problem(code: Code, field: str | None = None, detail: object = "") -> Problem:
+def problem(code: Code | Fault, field: str | None = None, detail: object = "") -> Problem:
     """The detail goes back to the writer in a mail, so it is made one short, printable line."""
     line = "".join(c for c in " ".join(str(detail)[: 10 * _LONGEST_DETAIL].split()) if c.isprintable())
     return Problem(code.value, field, line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…")
-
-
-class Unreadable(Exception):
-    def __init__(self, code: Code, detail: object = "") -> None:
-        super().__init__(code)
-        self.problem = problem(code, None, detail)

@@ -1,7 +1,6 @@
 """Text as a row of terms: words, known phrases and marks, each with the roles it can play."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -32,17 +31,6 @@ class Token(NamedTuple):
 
 
 Tokens = Sequence[Token]
-
-
-def fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
-
-
-def plain(text: str) -> str:
-    """Only the folded words, with single spaces."""
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
 def spelled(terms: Tokens) -> str:

@@ -1,8 +1,9 @@
 """From everything that a mail says to one order, with a question for each contradiction."""
 
+from bot.mailtext import Envelope
 from bot.reading.notes import Notes
 from bot.reading.problems import Code, problem
-from bot.reading.reading import Envelope, MailKind, Reading
+from bot.reading.reading import MailKind, Reading
 from bot.reading.terms import has
 from bot.reading.values import Pointer
 from bot.rules.dirty import Action

@@ -9,7 +9,8 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.reading.terms import TOKEN, Token, Tokens, fold, plain
+from bot.mailtext.phrases import fold
+from bot.reading.terms import TOKEN, Token, Tokens
 
 _SETTINGS = ("form", "bot", "history", "subject", "machines")
 _MARKS = {"?": {"mark": "", "question": ""}}
@@ -18,16 +19,6 @@ _MARKS = {"?": {"mark": "", "question": ""}}
 @cache
 def common() -> Mapping[str, Any]:
     return tomllib.loads(files("bot.templates").joinpath("words.toml").read_text("utf-8"))
-
-
-@cache
-def phrases(table: str, key: str) -> tuple[str, ...]:
-    return tuple(plain(phrase) for phrase in common()[table][key].split(","))
-
-
-def holds(text: str, table: str, key: str) -> bool:
-    padded = f" {plain(text)} "
-    return any(f" {phrase} " in padded for phrase in phrases(table, key))
 
 
 @cache

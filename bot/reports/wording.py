@@ -47,7 +47,7 @@ class Wording:
         }
         self.environment.globals |= {
             # The reader knows a filled-in form by the lines that frame it.
-            "form_frame": tomllib.loads((TEMPLATES / "words.toml").read_text(encoding="utf-8"))["form"],
+            "form_frame": tomllib.loads((TEMPLATES / "mailtext.toml").read_text(encoding="utf-8"))["form"],
             "success_percent": dirty.SUCCESS_PERCENT,
             "fines_for_a_ban": dirty.FINES_FOR_A_BAN,
             "winner": winner,

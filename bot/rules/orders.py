@@ -35,7 +35,12 @@ class Withdraw:
     pass
 
 
-Order = Enter | CancelAttack | Attack | Withdraw
+@dataclass(frozen=True)
+class Reinstate:
+    """Takes back a withdrawal."""
+
+
+Order = Reinstate | Enter | CancelAttack | Attack | Withdraw
 """The orders of one mail are carried out in this sequence."""
 
 Wanted = TypeVar("Wanted", bound=Order)

@@ -12,9 +12,9 @@ from bot.games.context import Context
 from bot.games.entries.reminders import remind
 from bot.games.mail.queue import tell_editors
 from bot.games.views.status import mailbox_state
+from bot.mailtext import LARGEST_MAIL
 from bot.notices.editors import Outage, StepFailed
 from bot.outbox import Outbox
-from bot.reading import LARGEST_MAIL
 from bot.service.following import SettingsFollower
 from bot.transport.login import ServerError
 from bot.transport.mailbox import Mailbox, Position

@@ -5,7 +5,8 @@ from unittest import TestCase
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.reading import Code, read_envelope, read_mail, read_text
+from bot.mailtext import read_envelope
+from bot.reading import Code, read_mail, read_text
 from bot.reading.words import common
 from bot.rules.nova_roma import RULEBOOK
 

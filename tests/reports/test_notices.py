@@ -4,7 +4,8 @@ from dataclasses import FrozenInstanceError
 import pytest
 
 from bot.demo import rehearsal
-from bot.notices import entries, problems
+from bot.mailtext import Fault
+from bot.notices import entries, log, problems
 from bot.notices.mails import Letter
 from bot.notices.notice import every_notice, kinds_of
 from bot.reading import Code
@@ -40,8 +41,8 @@ def test_a_notice_is_frozen():
 
 
 def test_every_problem_that_the_reader_knows_can_be_put_into_words():
-    said = problems.to_mend([Problem(code, "driver") for code in Code], RULEBOOK)
-    assert len({type(each) for each in said}) == len(Code)
+    said = problems.to_mend([Problem(code, "driver") for code in [*Code, *Fault]], RULEBOOK)
+    assert len({type(each) for each in said}) == len(Code) + len(Fault)
 
 
 def test_a_rehearsal_renders_every_block(new_stage, tmp_path):
@@ -78,7 +79,7 @@ def test_check_names_what_overrides_nothing(ludi, new_real_stage, tmp_path):
 
 
 def test_no_field_of_a_notice_is_left_out_of_its_wording():
-    for kind in NOTICES:
+    for kind in set(NOTICES) - {log.Renamed}:  # the log keeps whose name it was
         text = (TEMPLATES / f"notices/{kind.topic}.html").read_text()
         block = re.search(rf"(?s){{% block {kind.code} %}}(.*?){{% endblock", text)[1]
         # Fields that a group of notices shares need not concern each of them.

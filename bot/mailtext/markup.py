@@ -8,8 +8,8 @@ from inscriptis.html_engine import Inscriptis
 from inscriptis.model.config import ParserConfig
 from lxml import etree
 
-from bot.reading.limits import DEEPEST_HTML, LONGEST_TEXT, MOST_ATTRIBUTES
-from bot.reading.problems import Code, Unreadable
+from bot.mailtext.faults import Fault, Unreadable
+from bot.mailtext.limits import DEEPEST_HTML, LONGEST_TEXT, MOST_ATTRIBUTES
 
 # Noncharacters, which no text holds, carry the structure through the layout.
 _OPEN, _CLOSE, _CELL = "\ufdd0", "\ufdd1", "\ufdd2"
@@ -24,7 +24,7 @@ class _Census:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(attributes) > MOST_ATTRIBUTES:
-            raise Unreadable(Code.BROKEN_MAIL)
+            raise Unreadable(Fault.BROKEN_MAIL)
 
     def close(self) -> None: ...
 
@@ -38,7 +38,7 @@ def text_of_html(html: str) -> str:
             source, etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
         )
     except etree.XMLSyntaxError:
-        raise Unreadable(Code.BROKEN_MAIL) from None
+        raise Unreadable(Fault.BROKEN_MAIL) from None
     if root is None:
         return ""
     for element in _elements(root):
@@ -53,7 +53,7 @@ def _elements(root: Any) -> list[Any]:
         elements += level
         level = [child for element in level for child in element if isinstance(child.tag, str)]
     if level:
-        raise Unreadable(Code.NESTED_TOO_DEEP, DEEPEST_HTML)
+        raise Unreadable(Fault.NESTED_TOO_DEEP, DEEPEST_HTML)
     return elements
 
 
@@ -99,5 +99,5 @@ def _quoted(text: str) -> str:
         lines.append("> " * depth + ("-- " if line == "--" else line))
         length += len(lines[-1])
         if length > LONGEST_TEXT:
-            raise Unreadable(Code.TEXT_TOO_LONG, LONGEST_TEXT)
+            raise Unreadable(Fault.TEXT_TOO_LONG, LONGEST_TEXT)
     return "\n".join(lines)

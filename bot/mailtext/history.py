@@ -7,8 +7,7 @@ from itertools import takewhile
 
 import quotequail
 
-from bot.reading.terms import plain
-from bot.reading.words import common, holds, phrases
+from bot.mailtext.phrases import common, holds, phrases, plain
 
 _MARKS = re.compile(r"(?:[ \t]{0,8}>)+ ?")
 _HEADER = re.compile(r"[\s*]{0,9}([^\W\d][\w -]{0,20})[\s*]{0,3}[:：]")

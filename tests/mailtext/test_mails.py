@@ -4,7 +4,8 @@ from email.message import EmailMessage
 
 import pytest
 
-from bot.reading import LARGEST_MAIL, Code, Envelope, Machine, MailKind, limits, read_envelope, read_mail
+from bot.mailtext import LARGEST_MAIL, Envelope, Fault, Machine, limits, read_envelope
+from bot.reading import MailKind, read_mail
 from bot.rules.nova_roma import RULEBOOK
 
 HTML = "Content-Type: text/html"
@@ -150,7 +151,11 @@ def test_the_declared_charset_is_used(charset, name):
 
 @pytest.mark.parametrize(
     ("charset", "code"),
-    [("x-martian", Code.UNKNOWN_CHARSET), ("punycode", Code.UNKNOWN_CHARSET), ("utf-8", Code.WRONG_CHARSET)],
+    [
+        ("x-martian", Fault.UNKNOWN_CHARSET),
+        ("punycode", Fault.UNKNOWN_CHARSET),
+        ("utf-8", Fault.WRONG_CHARSET),
+    ],
 )
 def test_text_that_cannot_be_decoded_is_refused_with_its_cause(charset, code):
     reading = read(b"Tactics: 2\nDriver: C\xe6sar", f"Content-Type: text/plain; charset={charset}")
@@ -217,18 +222,21 @@ def nested(depth):
 @pytest.mark.parametrize(
     ("code", "make"),
     [
-        (Code.TOO_LARGE, lambda: "\n" * (LARGEST_MAIL + 1)),
-        (Code.HEADER_TOO_LARGE, lambda: f"X: {'x' * limits.LARGEST_HEADER}\n\nTactics: 2"),
-        (Code.HEADER_TOO_LARGE, lambda: f"Subject: {'x' * (limits.LARGEST_HEADER_FIELD + 1)}\n\nTactics: 2"),
-        (Code.TOO_MANY_PARTS, lambda: multipart("mixed", *["\nTactics: 2"] * (limits.MOST_PARTS + 1))),
-        (Code.NESTED_TOO_DEEP, lambda: nested(limits.DEEPEST_MIME + 1)),
-        (Code.NESTED_TOO_DEEP, lambda: f"{HTML}\n\nTactics: 2{'<div>' * 300}Driver: Scorpus"),
-        (Code.TEXT_TOO_LONG, lambda: f"\nTactics: 2{' ' * limits.LONGEST_TEXT}"),
-        (Code.TEXT_TOO_LONG, lambda: f"{HTML}\n\nTactics: 2{' ' * limits.LONGEST_HTML}"),
-        (Code.TEXT_TOO_LONG, lambda: f"\nTactics: 2\n{'x' * limits.LONGEST_TYPED}"),
-        (Code.BROKEN_MAIL, lambda: f"{HTML}\n\n<a {' '.join(f'a{n}' for n in range(999))}>Tactics: 2"),
-        (Code.BROKEN_MAIL, lambda: "Content-Type: multipart/mixed; boundary=b\n\nTactics: 2"),
-        (Code.NO_TEXT, lambda: multipart("mixed", "\nSent from my iPhone", "Content-Type: image/png\n\nPNG")),
+        (Fault.TOO_LARGE, lambda: "\n" * (LARGEST_MAIL + 1)),
+        (Fault.HEADER_TOO_LARGE, lambda: f"X: {'x' * limits.LARGEST_HEADER}\n\nTactics: 2"),
+        (Fault.HEADER_TOO_LARGE, lambda: f"Subject: {'x' * (limits.LARGEST_HEADER_FIELD + 1)}\n\nTactics: 2"),
+        (Fault.TOO_MANY_PARTS, lambda: multipart("mixed", *["\nTactics: 2"] * (limits.MOST_PARTS + 1))),
+        (Fault.NESTED_TOO_DEEP, lambda: nested(limits.DEEPEST_MIME + 1)),
+        (Fault.NESTED_TOO_DEEP, lambda: f"{HTML}\n\nTactics: 2{'<div>' * 300}Driver: Scorpus"),
+        (Fault.TEXT_TOO_LONG, lambda: f"\nTactics: 2{' ' * limits.LONGEST_TEXT}"),
+        (Fault.TEXT_TOO_LONG, lambda: f"{HTML}\n\nTactics: 2{' ' * limits.LONGEST_HTML}"),
+        (Fault.TEXT_TOO_LONG, lambda: f"\nTactics: 2\n{'x' * limits.LONGEST_TYPED}"),
+        (Fault.BROKEN_MAIL, lambda: f"{HTML}\n\n<a {' '.join(f'a{n}' for n in range(999))}>Tactics: 2"),
+        (Fault.BROKEN_MAIL, lambda: "Content-Type: multipart/mixed; boundary=b\n\nTactics: 2"),
+        (
+            Fault.NO_TEXT,
+            lambda: multipart("mixed", "\nSent from my iPhone", "Content-Type: image/png\n\nPNG"),
+        ),
     ],
 )
 def test_a_mail_that_cannot_be_read_whole_is_refused_whole(code, make):

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from email.message import Message
 from itertools import count, islice
 
-from bot.reading.headers import check_header, split_header
-from bot.reading.limits import (
+from bot.mailtext.faults import Fault, Unreadable
+from bot.mailtext.headers import check_header, split_header
+from bot.mailtext.limits import (
     DEEPEST_MIME,
     LARGEST_HEADER,
     LARGEST_PART_HEADER,
@@ -21,7 +22,6 @@ from bot.reading.limits import (
     LONGEST_TEXT,
     MOST_PARTS,
 )
-from bot.reading.problems import Code, Unreadable
 
 # Python offers these as codecs, but they are no charsets, and some take quadratic time.
 _NO_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
@@ -58,9 +58,9 @@ class Part:
 def parse(raw: bytes, depth: int = 0, counter: Iterator[int] | None = None) -> Part:
     counter = counter or count()
     if next(counter) > MOST_PARTS:
-        raise Unreadable(Code.TOO_MANY_PARTS, MOST_PARTS)
+        raise Unreadable(Fault.TOO_MANY_PARTS, MOST_PARTS)
     if depth > DEEPEST_MIME:
-        raise Unreadable(Code.NESTED_TOO_DEEP, DEEPEST_MIME)
+        raise Unreadable(Fault.NESTED_TOO_DEEP, DEEPEST_MIME)
     limit = LARGEST_PART_HEADER if depth else LARGEST_HEADER
     header, body = split_header(raw, limit)
     check_header(header, raw, limit)
@@ -69,7 +69,7 @@ def parse(raw: bytes, depth: int = 0, counter: Iterator[int] | None = None) -> P
         return part
     children = tuple(parse(each, depth + 1, counter) for each in _between(part.parameter("boundary"), body))
     if not children:
-        raise Unreadable(Code.BROKEN_MAIL)
+        raise Unreadable(Fault.BROKEN_MAIL)
     return Part(header, b"", children)
 
 
@@ -89,10 +89,10 @@ def text_of(mail: Part) -> str:
     """What a person sees on opening the mail."""
     html = [part for part in mail.leaves() if part.type == "text/html" and _is_text(part)]
     if len(html) > 1 and sum(len(_PICTURE.sub(b"", _content(part))) for part in html) > LONGEST_HTML:
-        raise Unreadable(Code.TEXT_TOO_LONG, LONGEST_HTML)
+        raise Unreadable(Fault.TEXT_TOO_LONG, LONGEST_HTML)
     text = _shown(mail)
     if len(text) > LONGEST_TEXT:
-        raise Unreadable(Code.TEXT_TOO_LONG, LONGEST_TEXT)
+        raise Unreadable(Fault.TEXT_TOO_LONG, LONGEST_TEXT)
     return text
 
 
@@ -132,12 +132,12 @@ def _shown(part: Part) -> str:
         for child in part.children:
             text = "\n".join(filter(None, (text, _shown(child))))
             if len(text) > LONGEST_TEXT:
-                raise Unreadable(Code.TEXT_TOO_LONG, LONGEST_TEXT)
+                raise Unreadable(Fault.TEXT_TOO_LONG, LONGEST_TEXT)
         return text
     if not _is_text(part):
         return ""
     if part.type == "text/html":
-        from bot.reading.markup import text_of_html
+        from bot.mailtext.markup import text_of_html
 
         return text_of_html(_decoded(part, _PICTURE.sub(b"", _content(part)), LONGEST_HTML))
     text = _decoded(part, _content(part), LONGEST_TEXT)
@@ -165,26 +165,26 @@ def _content(part: Part) -> bytes:
         if encoding == "base64":
             return binascii.a2b_base64(part.body + b"==")
     except binascii.Error:
-        raise Unreadable(Code.BROKEN_MAIL) from None
+        raise Unreadable(Fault.BROKEN_MAIL) from None
     return binascii.a2b_qp(part.body) if encoding == "quoted-printable" else part.body
 
 
 def _decoded(part: Part, content: bytes, longest: int) -> str:
     if len(content) > 4 * longest:
-        raise Unreadable(Code.TEXT_TOO_LONG, longest)
+        raise Unreadable(Fault.TEXT_TOO_LONG, longest)
     charset = part.parameter("charset") or "utf-8"
     try:
         if codecs.lookup(charset).name in _NO_CHARSETS:
             raise LookupError(charset)
         text = content.decode(charset)
     except UnicodeError:
-        raise Unreadable(Code.WRONG_CHARSET, charset) from None
+        raise Unreadable(Fault.WRONG_CHARSET, charset) from None
     except (LookupError, ValueError):
-        raise Unreadable(Code.UNKNOWN_CHARSET, charset) from None
+        raise Unreadable(Fault.UNKNOWN_CHARSET, charset) from None
     if _SURROGATE.search(text):
-        raise Unreadable(Code.WRONG_CHARSET, charset)
+        raise Unreadable(Fault.WRONG_CHARSET, charset)
     if len(text) > longest:
-        raise Unreadable(Code.TEXT_TOO_LONG, longest)
+        raise Unreadable(Fault.TEXT_TOO_LONG, longest)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -7,10 +7,10 @@ from email.message import Message
 from email.parser import HeaderParser
 from email.utils import getaddresses
 
-from bot.reading.limits import LARGEST_HEADER, LARGEST_HEADER_FIELD
-from bot.reading.machines import machine_of
-from bot.reading.problems import Code, Unreadable
-from bot.reading.reading import Envelope
+from bot.mailtext.envelope import Envelope
+from bot.mailtext.faults import Fault, Unreadable
+from bot.mailtext.limits import LARGEST_HEADER, LARGEST_HEADER_FIELD
+from bot.mailtext.machines import machine_of
 
 _BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
 _SPACED_NAME = re.compile(r"^([\w-]+)[ \t]+:", re.MULTILINE)
@@ -34,9 +34,9 @@ def split_header(raw: bytes, limit: int = LARGEST_HEADER) -> tuple[Message, byte
 
 def check_header(header: Message, raw: bytes, limit: int) -> None:
     if len(raw) > limit and not _BLANK_LINE.search(raw, 0, limit):
-        raise Unreadable(Code.HEADER_TOO_LARGE, limit // 1000)
+        raise Unreadable(Fault.HEADER_TOO_LARGE, limit // 1000)
     if any(len(header.get(name, "")) > LARGEST_HEADER_FIELD for name in _BOUNDED):
-        raise Unreadable(Code.HEADER_TOO_LARGE, LARGEST_HEADER_FIELD // 1000)
+        raise Unreadable(Fault.HEADER_TOO_LARGE, LARGEST_HEADER_FIELD // 1000)
 
 
 def envelope_of(header: Message) -> Envelope:

@@ -4,8 +4,7 @@ import re
 
 from rapidfuzz import fuzz
 
-from bot.reading.terms import plain
-from bot.reading.words import phrases
+from bot.mailtext.phrases import phrases, plain
 
 _TAG = re.compile(r"\[[^\[\]]*\]")
 _PREFIX = re.compile(r"\s*(\w{1,4})\s?:")

@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bot.reading.history import BANNER_LINES, Row, header_name, is_bots_first, rows_of
-from bot.reading.terms import plain
-from bot.reading.words import common, phrases
+from bot.mailtext.history import BANNER_LINES, Row, header_name, is_bots_first, rows_of
+from bot.mailtext.phrases import common, phrases, plain
 
 
 class Source(Enum):

@@ -1,0 +1,59 @@
+"""Opening a mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.mailtext import parts
+from bot.mailtext.envelope import Envelope, Machine
+from bot.mailtext.faults import Fault, Unreadable
+from bot.mailtext.headers import display_name, envelope_of, split_header
+from bot.mailtext.limits import LARGEST_MAIL, LONGEST_TEXT
+from bot.mailtext.machines import failed_for_good
+from bot.mailtext.typed import Line, lines_of
+
+
+@dataclass(frozen=True)
+class Opened:
+    envelope: Envelope
+    writer: str = ""  # the name before the sender's address
+    text: str = ""  # all of it, history included
+    attachment: str = ""  # the MIME type of the first part that is not text
+    fault: Fault | None = None
+    detail: str = ""  # of the fault
+
+    def lines(self, own_mails: Sequence[str] = ()) -> list[Line]:
+        """`own_mails` is the plain text of those mails of the bot that this one may quote."""
+        return lines_of(self.text, (self.envelope.sender, self.writer))
+
+
+def read_envelope(raw: bytes) -> Envelope:
+    return envelope_of(split_header(raw)[0])
+
+
+def open_text(text: str) -> Opened:
+    if len(text) > LONGEST_TEXT:
+        return Opened(Envelope(), fault=Fault.TEXT_TOO_LONG, detail=str(LONGEST_TEXT))
+    return Opened(Envelope(), text=text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def open_mail(raw: bytes, *, whole: bool = True) -> Opened:
+    """A mail that is not `whole` was too large, and only its header was fetched."""
+    header, _ = split_header(raw if whole else raw + b"\r\n\r\n")
+    opened = Opened(envelope_of(header), display_name(header))
+    machine = opened.envelope.machine
+    try:
+        if len(raw) > LARGEST_MAIL or not whole:
+            raise Unreadable(Fault.TOO_LARGE, LARGEST_MAIL // 1_000_000)
+        mail = parts.parse(raw)
+        if machine in (Machine.BOUNCE, Machine.OTHER):
+            opened = replace(opened, text=parts.report_of(mail))
+        else:
+            opened = replace(opened, text=parts.text_of(mail), attachment=parts.attachment_of(mail) or "")
+    except Unreadable as cause:
+        opened = replace(opened, fault=cause.fault, detail=cause.detail)
+    if machine is Machine.BOUNCE:
+        envelope = replace(
+            opened.envelope, machine=machine if failed_for_good(opened.text) else Machine.OTHER
+        )
+        return replace(opened, envelope=envelope, text=f"{opened.text}\n{parts.message_ids(raw)}")
+    return opened

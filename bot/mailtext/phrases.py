@@ -1,0 +1,35 @@
+"""The phrases that mail clients and mail servers write, and how they are compared."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+def fold(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
+
+
+def plain(text: str) -> str:
+    """Only the folded words, with single spaces."""
+    return " ".join(re.findall(r"[^\W_]+", fold(text)))
+
+
+@cache
+def common() -> Mapping[str, Any]:
+    return tomllib.loads(files("bot.templates").joinpath("mailtext.toml").read_text("utf-8"))
+
+
+@cache
+def phrases(table: str, key: str) -> tuple[str, ...]:
+    return tuple(plain(phrase) for phrase in common()[table][key].split(","))
+
+
+def holds(text: str, table: str, key: str) -> bool:
+    padded = f" {plain(text)} "
+    return any(f" {phrase} " in padded for phrase in phrases(table, key))
