@@ -167,7 +167,8 @@ class Sent:
     @cached_property
     def notices(self):
         """The letter, and every notice within it."""
-        return list(within(LETTERS[self.text]))
+        letter, views = LETTERS[self.text]
+        return list(within([letter, views.buttons]))
 
     def said(self, kind):
         (notice,) = [each for each in self.notices if isinstance(each, kind)]

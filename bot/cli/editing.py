@@ -60,6 +60,18 @@ def withdraw(call: typer.Context, player: Who) -> None:
 
 
 @app.command()
+def reinstate(call: typer.Context, player: Who) -> None:
+    """Take back a withdrawal, until that player's next start. The player is told."""
+    from bot.games.editor import commands
+    from bot.registry.models import SeatState
+
+    with _ordering(call) as turn:
+        commands.reinstate(turn, TERMINAL, found := commands.find(turn, player))
+        standby = turn.seat_for(found).state == SeatState.STANDBY
+    typer.echo(f"Reinstated{', as a standby: no seat is free' if standby else ''}. The player is told.")
+
+
+@app.command()
 def rename(
     call: typer.Context,
     player: Who,

@@ -56,6 +56,8 @@ class Roman:
             return f"Sabotage: {self._factio(1)}"
         if self.mails == 2 and self.number == _ASSASSIN:
             return f"I want to assassinate the driver of the {self._factio(1)} factio."
+        if self.mails == 3 and self.number == _ASSASSIN:
+            return "Yes, that's right."
         return None
 
     @property

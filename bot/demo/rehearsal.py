@@ -136,12 +136,13 @@ class _Games:
             for mail in sent:
                 mail.state, mail.sent = Sending.SENT, self.now
             turn.session.flush()
-        self.rehearsal.mails += [(mail, self.letters[mail.text]) for mail in sent]
+        self.rehearsal.mails += [(mail, self.letters[mail.text][0]) for mail in sent]
         return sent
 
     def _answer(self, mail: Outgoing) -> None:
         called = (
-            isinstance(self.letters[mail.text], mails.Opening) and self.context.settings.games.entry == "open"
+            isinstance(self.letters[mail.text][0], mails.Opening)
+            and self.context.settings.games.entry == "open"
         )
         for roman in self.romans.values():
             if (called or roman.email == mail.recipient) and (text := roman.answer()):

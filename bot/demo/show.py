@@ -144,7 +144,7 @@ class _Show:
         mail = message_from_bytes(raw, policy=policy.default)
         body = mail.get_body(("plain",))
         text = body.get_content().replace("\r\n", "\n") if body else ""
-        letter, paragraphs = self.letters[text], text.split("\n\n")
+        letter, paragraphs = self.letters[text][0], text.split("\n\n")
         self._keep(f"to-{recipient}", raw)
         if recipient == LIST:
             self.heading(f"To the list: {paragraphs[0].splitlines()[0]}")

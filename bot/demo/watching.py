@@ -6,7 +6,7 @@ from bot.notices.mails import Letter
 from bot.notices.views import Views
 from bot.reports.renderer import Rendered, Renderer
 
-Letters = dict[str, Letter]
+Letters = dict[str, tuple[Letter, Views]]
 """By the plain text of the mail."""
 
 
@@ -17,5 +17,5 @@ class WatchedRenderer(Renderer):
 
     def mail(self, letter: Letter, views: Views) -> Rendered:
         rendered = super().mail(letter, views)
-        self._letters[rendered.text] = letter
+        self._letters[rendered.text] = letter, views
         return rendered

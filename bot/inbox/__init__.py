@@ -17,7 +17,6 @@ from bot.inbox.incoming import Incoming
 from bot.mailtext import Envelope, open_mail, read_envelope
 from bot.notices.editors import MailSetAside
 from bot.notices.log import MailOutcome, SetAside
-from bot.reading import Reading, Situation, read
 from bot.registry.models import LogLine
 from bot.transport.mailbox import Mail
 
@@ -29,10 +28,10 @@ log = logging.getLogger("ludi")
 
 def receive(context: Context, mail: Mail) -> None:
     try:
+        opened = open_mail(mail.raw, whole=mail.whole)
         with context.turn() as turn:
-            reading = _read(turn, mail)
-            if given := _log_if_new(turn, mail, reading.envelope):
-                log.info("Mail %d: %s", given.line, _handle(Incoming(turn, reading, given)).code)
+            if given := _log_if_new(turn, mail, opened.envelope):
+                log.info("Mail %d: %s", given.line, _handle(Incoming(turn, opened, given)).code)
     except OperationalError:
         raise
     except Exception as error:
@@ -49,8 +48,8 @@ def try_again(context: Context, number: int) -> None:
             )
         if line.games_id != turn.games.id:
             raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
-        reading = _read(turn, Mail(line.at, line.raw, line.facts["whole"]))
-        _handle(Incoming(turn, reading, OrderTime(line.facts["stamp"], line.facts["next_round"])))
+        opened = open_mail(line.raw, whole=line.facts["whole"])
+        _handle(Incoming(turn, opened, OrderTime(line.facts["stamp"], line.facts["next_round"])))
 
 
 def describe(error: Exception) -> str:
@@ -60,10 +59,6 @@ def describe(error: Exception) -> str:
         -1
     ]
     return f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
-
-
-def _read(turn: Turn, mail: Mail) -> Reading:
-    return read(open_mail(mail.raw, whole=mail.whole), turn.book, Situation(turn.games.subject))
 
 
 def _handle(incoming: Incoming) -> MailOutcome:

@@ -30,7 +30,7 @@ def answer(incoming: Incoming) -> log.MailOutcome | None:
     turn, sender = incoming.turn, incoming.envelope.sender
     editors, text = turn.settings.mail.editors, incoming.reading.text.strip()
     command = _first_line(text)
-    hold = holds.answered_by(incoming)
+    hold = incoming.hold
     if hold and hold.command and hold.address in editors and not command:
         return _settle(incoming, hold)
     player = incoming.sender

@@ -1,22 +1,25 @@
-"""Orders without proof are held, and the listed address is shown them and asked."""
+"""Orders that came without proof, or that are only a guess, are shown to the listed address for a yes."""
 
 from collections.abc import Sequence
 
 from bot.games import orders
-from bot.games.mail.keys import QUESTION, tokens_in
+from bot.games.entries.unanswered import would_be_used
+from bot.games.mail.keys import QUESTION
 from bot.games.players.roster import player_at
 from bot.inbox.incoming import Incoming
 from bot.inbox.replies import Asking, reply_to_player, reply_to_stranger
 from bot.notices import log, proof
 from bot.notices.notice import Notice
+from bot.reading import Doubt
 from bot.registry.models import Alias, Hold, Player
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
 
 TIMES_ASKED = 2
 
 
 def place(incoming: Incoming, address: str, held: Sequence[Order] = (), command: str | None = None) -> Hold:
-    turn = incoming.turn
+    turn, doubts = incoming.turn, incoming.reading.doubts
+    from_them = incoming.sender is not None and incoming.sender.email == address
     hold = Hold(
         token=QUESTION + turn.token(f"question {incoming.given.stamp}"),
         games_id=turn.games.id,
@@ -26,27 +29,46 @@ def place(incoming: Incoming, address: str, held: Sequence[Order] = (), command:
         command=command,
         stamp=incoming.given.stamp,
         next_round=incoming.given.next_round,
+        proposed=bool(held and doubts),
+        proven=from_them and incoming.returns_key_of(address),
+        own=from_them and Doubt.ANOTHER_PERSON not in doubts and not incoming.answers_earlier_games,
         asked=1,
+        open=True,
     )
     turn.session.add(hold)
     return hold
 
 
+def is_correctable(hold: Hold) -> bool:
+    """Whether a corrected line confirms its entry lines, as a yes would."""
+    return hold.open and hold.proposed and hold.proven and hold.own and bool(of_kind(Enter, hold.orders))
+
+
 def question(incoming: Incoming, hold: Hold, *, answerable: bool = True) -> Asking:
-    # One player is never shown another's address.
-    rival = player_at(incoming.turn, hold.writer)
-    elsewhere = hold.writer != hold.address and not rival
-    why: proof.Question = proof.AskedForProof()
+    turn = incoming.turn
+    asked, writer = player_at(turn, hold.address), player_at(turn, hold.writer)
+    elsewhere = hold.writer != hold.address and not writer
+    used = would_be_used(turn, turn.seat(asked) if asked else None, hold)
+    notices = [_why(incoming, hold, asked, writer), *map(_shown, hold.orders)]
+    if answerable:
+        notices.append(proof.YesOrNo(adds_address=elsewhere, lapses=not used))
+    notices += [proof.MayCorrect()] if is_correctable(hold) else []
+    notices += [proof.UsedIfUnanswered()] if used else []
+    return Asking(hold.token, notices)
+
+
+def _why(incoming: Incoming, hold: Hold, asked: Player | None, writer: Player | None) -> proof.Question:
     if hold.asked > 1:
-        why = proof.AskedAgain()
-    elif incoming.answers_earlier_games:
-        why = proof.AskedWhichGames()
-    elif rival and rival.email != hold.address:
-        why = proof.CameFromRival()
-    elif elsewhere:
-        why = proof.CameFromElsewhere(hold.writer)
-    ending = [proof.YesOrNo(adds_address=elsewhere)] if answerable else []
-    return Asking(hold.token, [why, *map(_shown, hold.orders), *ending])
+        return proof.AskedAgain()
+    if incoming.answers_earlier_games:
+        return proof.AskedWhichGames()
+    if writer and writer is not asked:
+        return proof.CameFromRival()  # one player is never shown another's address
+    if hold.writer != hold.address and not writer:
+        return proof.CameFromElsewhere(hold.writer)
+    if not hold.proposed:
+        return proof.AskedForProof()
+    return proof.ProposedForAnother() if asked and not hold.own else proof.Proposed()
 
 
 def _shown(order: Order) -> Notice:
@@ -59,14 +81,8 @@ def _shown(order: Order) -> Notice:
             return proof.HeldAttack(order.action, order.factio, order.round)
         case Withdraw():
             return proof.HeldWithdrawal()
-
-
-def answered_by(incoming: Incoming) -> Hold | None:
-    """Only the mail that is answered counts, not those further up the thread."""
-    tokens = tokens_in(QUESTION, incoming.envelope.in_reply_to)
-    if not tokens and not incoming.parent:
-        tokens = tokens_in(QUESTION, incoming.envelope.subject)
-    return incoming.turn.session.get(Hold, tokens[0]) if len(tokens) == 1 else None
+        case Reinstate():
+            return proof.HeldReinstating()
 
 
 def settle(incoming: Incoming, hold: Hold, player: Player) -> log.MailOutcome:

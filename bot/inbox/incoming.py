@@ -1,30 +1,55 @@
 """A mail on its way through the inbox."""
 
+from collections import UserList
 from dataclasses import dataclass
 from functools import cached_property
 
 from sqlalchemy import select
 
 from bot.games.context import Turn
-from bot.games.mail.keys import KEY, tokens_in
+from bot.games.mail.keys import KEY, QUESTION, tokens_in
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_at
-from bot.mailtext import Envelope, Machine
+from bot.mailtext import Envelope, Machine, Opened
 from bot.notices.problems import ToMend, to_mend
-from bot.reading import Reading
-from bot.registry.models import Key, Outgoing, Player
+from bot.reading import Reading, Situation, read
+from bot.registry.models import Audience, Hold, Key, Outgoing, Phase, Player
+from bot.rules.orders import fields_of
+
+_MOST_QUOTED = 8
 
 
 @dataclass
 class Incoming:
     turn: Turn
-    reading: Reading
+    opened: Opened
     given: OrderTime
     capped: bool = False  # a reply to it was past a cap
 
     @property
     def envelope(self) -> Envelope:
-        return self.reading.envelope
+        return self.opened.envelope
+
+    @cached_property
+    def reading(self) -> Reading:
+        turn, seat = self.turn, self.turn.seat(self.sender) if self.sender else None
+        coming = turn.next_round() if turn.games.phase == Phase.RACING else None
+        situation = Situation(
+            subject=turn.games.subject,
+            name=self.sender.name if self.sender else "",
+            entry={**(seat.entry if seat else {}), **fields_of(self.hold.orders if self.hold else ())},
+            next_round=coming.name if coming else None,
+            own_mails=_OwnMails(self),
+        )
+        return read(self.opened, turn.book, situation)
+
+    @cached_property
+    def hold(self) -> Hold | None:
+        """The one that this mail answers. Questions further up the thread do not count."""
+        tokens = tokens_in(QUESTION, self.envelope.in_reply_to)
+        if not tokens and not self.parent:
+            tokens = tokens_in(QUESTION, self.envelope.subject)
+        return self.turn.session.get(Hold, tokens[0]) if len(tokens) == 1 else None
 
     @property
     def problems(self) -> list[ToMend]:
@@ -38,9 +63,7 @@ class Incoming:
     def everything(self) -> str:
         """Every place in the mail where one of our tokens or Message-IDs could stand."""
         envelope = self.envelope
-        return "\n".join(
-            (envelope.subject, envelope.in_reply_to, *envelope.references, self.reading.whole_text)
-        )
+        return "\n".join((envelope.subject, envelope.in_reply_to, *envelope.references, self.opened.text))
 
     @cached_property
     def sender(self) -> Player | None:
@@ -74,3 +97,23 @@ class Incoming:
     def answers_earlier_games(self) -> bool:
         games = [key.games_id for key in self.keys] + ([self.parent.games_id] if self.parent else [])
         return any(each != self.turn.games.id for each in games) and not self.live_keys
+
+
+class _OwnMails(UserList[str]):
+    """The text of the mails that one may quote. They are fetched only if the reader looks at them."""
+
+    def __init__(self, incoming: Incoming) -> None:
+        self._incoming = incoming
+
+    @cached_property
+    def data(self) -> list[str]:  # type: ignore[override]
+        incoming, turn = self._incoming, self._incoming.turn
+        address = incoming.sender.email if incoming.sender else incoming.envelope.sender
+        latest = select(Outgoing.text).order_by(Outgoing.id.desc())
+        posts = latest.filter_by(games_id=turn.games.id, audience=Audience.LIST)
+        return [
+            *([incoming.parent.text] if incoming.parent else []),
+            *turn.session.scalars(latest.filter_by(recipient=address).limit(_MOST_QUOTED)),
+            *turn.session.scalars(posts.limit(1)),
+            *turn.session.scalars(latest.filter_by(message_id=turn.games.thread)),
+        ]

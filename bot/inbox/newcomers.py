@@ -10,14 +10,14 @@ from bot.notices import answers, entries, log, proof
 from bot.notices import newcomers as told
 from bot.reading import MailKind
 from bot.registry.models import Hold, Phase
-from bot.rules.orders import Attack, Enter, Order, Withdraw, fields_of, of_kind
+from bot.rules.orders import Attack, Enter, Order, Withdraw, fields_of, joined, of_kind
 
 
 def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
     """`hold` is the question that the mail answers, if it answers one."""
     turn, reading = incoming.turn, incoming.reading
     if hold and hold.open and hold.orders:
-        if reading.answer is False or Withdraw() in reading.orders:
+        if reading.answer is False or (reading.certain and Withdraw() in reading.orders):
             hold.close()
             reply_to_stranger(incoming, [proof.HoldDropped()], hold.address)
             return log.Dropped()
@@ -62,21 +62,29 @@ def _call_is_open(turn: Turn) -> bool:
 
 def _ask(incoming: Incoming, hold: Hold) -> log.MailOutcome:
     name = str(fields_of(hold.orders).get("player", ""))
-    wanted = [told.NameWanted(taken=name or None)] if not name or player_named(incoming.turn, name) else []
+    wanted = [told.NameWanted(taken=name or None)] if not _name_is_free(incoming.turn, hold) else []
     asking = holds.question(incoming, hold, answerable=not wanted)
     reply_to_stranger(incoming, [told.EntryHeld(), *wanted], hold.address, asking, with_problems=True)
     return log.Held()
 
 
 def _admit(incoming: Incoming, hold: Hold) -> log.MailOutcome:
+    """On a yes, or on the name that was asked for. Any other change is shown, and asked about again."""
     turn, more = incoming.turn, incoming.reading
-    fields = fields_of(hold.orders) | more.fields
-    hold.orders = [Enter(fields), *(of_kind(Attack, more.orders) or of_kind(Attack, hold.orders))]
-    name = str(fields.get("player", ""))
-    if not name or player_named(turn, name):
+    gives_name = not _name_is_free(turn, hold) and more.name and not more.doubts and not hold.proposed
+    hold.orders = joined(hold.orders, [Enter(more.fields), *of_kind(Attack, more.orders)])
+    hold.proposed = hold.proposed or bool(more.doubts)
+    if not (_name_is_free(turn, hold) and (more.answer or gives_name)):
         return _ask(incoming, hold)
-    player = enrol(turn, name, hold.address)
-    notices = orders.carry_out(turn, player, hold.orders, orders.OrderTime.of(hold))
-    hold.close()
-    reply_to_player(incoming, player, True, [told.Welcome(), *notices])
+    player = enrol(turn, str(fields_of(hold.orders)["player"]), hold.address)
+    confirmed = hold.orders if more.answer else of_kind(Enter, hold.orders)
+    notices = orders.carry_out(turn, player, confirmed, orders.OrderTime.of(hold))
+    hold.keep([order for order in hold.orders if order not in confirmed])
+    asking = holds.question(incoming, hold) if hold.open else None
+    reply_to_player(incoming, player, True, [told.Welcome(), *notices], asking)
     return log.Confirmed()
+
+
+def _name_is_free(turn: Turn, hold: Hold) -> bool:
+    name = fields_of(hold.orders).get("player")
+    return name is not None and not player_named(turn, str(name))

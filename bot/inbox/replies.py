@@ -13,9 +13,15 @@ from bot.notices.mails import Reply
 from bot.notices.newcomers import HowToEnter
 from bot.notices.notice import Notice
 from bot.notices.problems import PleaseMend, Unreadable
+from bot.reading import Extra, Reading
 from bot.registry.models import Outgoing, Player
 
 _LONGEST_THREAD = 10
+_EXTRAS = {
+    Extra.SECOND_CHARIOT: answers.NoSecondChariot(),
+    Extra.SESTERCES: answers.NoSesterces(),
+    Extra.DEFENCE: answers.NoDefence(),
+}
 
 
 @dataclass(frozen=True)
@@ -42,13 +48,16 @@ def reply_to_player(
     said = [*notices, *(asking.notices if asking else ())]
     if problems:
         said = [*(said or [answers.NothingChangedYet()]), PleaseMend(problems)]
+    if with_problems:
+        said += _left_out(incoming.reading)
     if notices or not asking:
         said += what_stands(games, you)
     if not asking:
         said += what_next(games, you)
         if not any(isinstance(each, answers.Help) for each in notices):
             said += what_is_wanted(games, you, problems)
-    if mail := write_to(incoming.turn, player, Reply(said), views, question=asking.token if asking else ""):
+    question, leaving = asking.token if asking else "", incoming.reading.leaving
+    if mail := write_to(incoming.turn, player, Reply(said), views, question=question, leaving=leaving):
         as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
 
 
@@ -65,6 +74,8 @@ def reply_to_stranger(
         said.append(PleaseMend(incoming.problems))
         if HowToEnter() not in said and any(isinstance(each, Unreadable) for each in incoming.problems):
             said.append(answers.Form(None))
+    if with_problems:
+        said += _left_out(incoming.reading)
     address, token = address or incoming.envelope.sender, asking.token if asking else ""
     as_reply(incoming, write_to_stranger(incoming.turn, address, said, token), Allowance.STRANGER)
 
@@ -80,6 +91,11 @@ def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
         mail.subject = f"Re: {parent.subject.removeprefix('Re: ')}"
     if not count(incoming.turn, mail, allowance):
         incoming.capped = True
+
+
+def _left_out(reading: Reading) -> list[Notice]:
+    not_taken = [answers.NotTaken(reading.not_taken)] if reading.not_taken else []
+    return [*not_taken, *(_EXTRAS[each] for each in reading.extras)]
 
 
 def _tokens(mail: Outgoing) -> str:

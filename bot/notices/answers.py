@@ -53,3 +53,27 @@ class Form(Notice):
 
 class TacticsGuide(Notice):
     pass
+
+
+class GoodCheer(Notice):
+    pass
+
+
+class Farewell(Notice):
+    pass
+
+
+class NotTaken(Notice):
+    sentences: Sequence[str] = sample(("and the same for my brother",))
+
+
+class NoSecondChariot(Notice):
+    pass
+
+
+class NoSesterces(Notice):
+    pass
+
+
+class NoDefence(Notice):
+    pass

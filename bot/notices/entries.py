@@ -77,3 +77,19 @@ class FinalStarted(Objection):
 
 class Banned(Objection):
     pass
+
+
+class Reinstated(Notice):
+    attacks_dropped: bool = sample(True)
+
+
+class ReinstatedAsStandby(Notice):
+    seat_was_taken: bool = sample(True)
+
+
+class NotWithdrawn(Objection):
+    pass
+
+
+class TooLateToReinstate(Objection):
+    pass

@@ -84,6 +84,10 @@ class Withdrew(Act):
     name: str = sample(samples.NAME)
 
 
+class Reinstated(Act):
+    name: str = sample(samples.NAME)
+
+
 class Added(Act):
     name: str = sample(samples.NAME)
     points: int = sample(7)

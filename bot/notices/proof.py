@@ -49,6 +49,7 @@ class HeldWithdrawal(Notice):
 
 class YesOrNo(Notice):
     adds_address: bool = sample(True)
+    lapses: bool = sample(True)
 
 
 class HoldDropped(Notice):
@@ -78,3 +79,27 @@ class KeyReplaced(Notice):
 class PassedOn(Notice):
     name: str = sample(samples.NAME)
     may_be_another: bool = sample(True)
+
+
+class Proposed(Question):
+    pass
+
+
+class ProposedForAnother(Question):
+    pass
+
+
+class HeldReinstating(Notice):
+    pass
+
+
+class MayCorrect(Notice):
+    pass
+
+
+class UsedIfUnanswered(Notice):
+    pass
+
+
+class ProposalUsed(Notice):
+    pass

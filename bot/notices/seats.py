@@ -39,3 +39,7 @@ class CalendarEvent(Notice):
     """The name of one event in the calendar file."""
 
     round: str | None = sample("semi")  # None for the deadline
+
+
+class SeatGivenBack(Notice):
+    pass

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from bot.notices.notice import Notice
 from bot.rules.record import RuleSettings
 from bot.rules.rulebook import Entry, Problem, Rulebook
 
@@ -67,6 +68,7 @@ class PlayerView:
     fines: int
     state: str | None
     had_turn: bool
+    may_be_reinstated: bool
     entry: Entry
     missing: Sequence[str]
     faults: Sequence[Problem]
@@ -84,3 +86,5 @@ class Views:
     editors: Sequence[str] = ()
     you: PlayerView | None = None
     foreword: str | None = None
+    buttons: Sequence[Notice] = ()
+    tokens: Sequence[str] = ()  # the secrets that the mail carries, and that each of its buttons returns

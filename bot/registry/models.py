@@ -9,7 +9,7 @@ from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Str
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from bot.rules.dirty import Action
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw
 from bot.rules.record import Heading, Record, RuleSettings
 
 
@@ -29,7 +29,13 @@ class UtcDateTime(TypeDecorator[datetime]):
 class Orders(TypeDecorator[Sequence[Order]]):
     impl = JSON
     cache_ok = True
-    KINDS: ClassVar = {"enter": Enter, "cancel": CancelAttack, "attack": Attack, "withdraw": Withdraw}
+    KINDS: ClassVar = {
+        "enter": Enter,
+        "cancel": CancelAttack,
+        "attack": Attack,
+        "withdraw": Withdraw,
+        "reinstate": Reinstate,
+    }
 
     def process_bind_param(self, value: Sequence[Order] | None, dialect: Dialect) -> object:
         names = {kind: name for name, kind in self.KINDS.items()}
@@ -171,6 +177,10 @@ class SeatState(StrEnum):
     OUT = "out"
 
 
+WITHDRAWAL = "withdrawal"
+"""The subject of a seat's stamp, like the names of the form's fields."""
+
+
 class Seat(Base):
     """A player's part in one games."""
 
@@ -187,11 +197,18 @@ class Seat(Base):
     queued: Mapped[int | None]  # the log line of the order that completed the entry
     had_turn: Mapped[bool] = mapped_column(default=False)
     substitute: Mapped[bool] = mapped_column(default=False)
+    gave_up_seat: Mapped[bool] = mapped_column(default=False)  # by the latest withdrawal
+    in_place_of: Mapped[int | None]  # the player whose withdrawal freed this seat
     extended: Mapped[bool] = mapped_column(default=False)
     reminded: Mapped[bool] = mapped_column(default=False)
     deadline: Mapped[datetime | None]  # where the player has one of their own
     asked_by_id: Mapped[int | None] = mapped_column(ForeignKey("outgoing.id"))
     asked_by: Mapped["Outgoing | None"] = relationship()  # the mail that named that deadline
+
+    @property
+    def has_attacked(self) -> bool:
+        """Whether the player has ever ordered or cancelled a dirty action in these games."""
+        return any(subject.startswith("plot") for subject in self.stamps)
 
 
 class PendingAttack(Base):
@@ -224,7 +241,7 @@ class Key(Base):
 
 
 class Hold(Base):
-    """An order that waits for a yes."""
+    """Orders that wait for a yes: because they came without proof, or because they are only a guess."""
 
     __tablename__ = "hold"
     __table_args__ = (Index(None, "games_id", "address", "open"),)
@@ -237,12 +254,19 @@ class Hold(Base):
     command: Mapped[str | None]  # an editor's, in place of orders
     stamp: Mapped[list[int]] = mapped_column(JSON)
     next_round: Mapped[int]  # the first round that had not started when the order came
+    proposed: Mapped[bool] = mapped_column(default=False)  # the reader was not certain
+    proven: Mapped[bool] = mapped_column(default=False)
+    own: Mapped[bool] = mapped_column(default=False)  # from the player's address, and about nobody else
     asked: Mapped[int] = mapped_column(default=1)
     open: Mapped[bool] = mapped_column(default=True)
 
+    def keep(self, orders: Sequence[Order]) -> None:
+        """What is left to ask about, if anything is."""
+        self.open, self.orders = bool(orders), orders
+
     def close(self) -> None:
         """The row stays, so that a late answer is known for one. The secret order goes."""
-        self.open, self.orders = False, ()
+        self.keep(())
 
 
 class LogLine(Base):

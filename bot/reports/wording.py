@@ -2,10 +2,11 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
@@ -62,6 +63,7 @@ class Wording:
     def _known(self, views: Views) -> dict[str, Any]:
         known = self.environment.globals | vars(views) | self._macros_for(views.games)
         known |= {"say": partial(self._say, known), "subject_of": partial(self._subject_of, known)}
+        known["mailto"] = partial(_mailto, views)
         return known
 
     def _macros_for(self, games: GamesView) -> dict[str, Any]:
@@ -93,3 +95,15 @@ class Wording:
                 context = template.new_context(known | {"n": notice}, shared=True)
                 return "".join(template.blocks[block](context))
         return ""
+
+
+def _mailto(views: Views, body: str) -> str:
+    """A link that opens a mail to the bot (RFC 6068)."""
+    subject = " ".join([views.games.subject, *(f"[{token}]" for token in views.tokens)])
+    text = (body.unescape() if isinstance(body, Markup) else body).replace("\n", "\r\n")
+    return f"mailto:{quote(views.games.address, '@')}?subject={_encoded(subject)}&body={_encoded(text)}"
+
+
+@lru_cache(64)
+def _encoded(text: str) -> str:
+    return quote(text, "")

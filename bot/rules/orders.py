@@ -1,8 +1,8 @@
 """What a player can order, however it reaches the bot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from bot.rules.dirty import Action
 from bot.rules.rulebook import Entry
@@ -43,6 +43,13 @@ class Reinstate:
 Order = Reinstate | Enter | CancelAttack | Attack | Withdraw
 """The orders of one mail are carried out in this sequence."""
 
+_GROUPS: dict[type[Order], str] = {
+    Attack: "dirty",
+    CancelAttack: "dirty",
+    Withdraw: "seat",
+    Reinstate: "seat",
+}
+
 Wanted = TypeVar("Wanted", bound=Order)
 
 
@@ -52,3 +59,28 @@ def of_kind(kind: type[Wanted], orders: Iterable[Order]) -> list[Wanted]:
 
 def fields_of(orders: Iterable[Order]) -> dict[str, str | int]:
     return {name: value for order in of_kind(Enter, orders) for name, value in order.fields.items()}
+
+
+def in_sequence(orders: Iterable[Order]) -> list[Order]:
+    return sorted(orders, key=lambda order: get_args(Order).index(type(order)))
+
+
+def without(earlier: Iterable[Order], later: Sequence[Order]) -> list[Order]:
+    """What is left of the earlier orders, once the later have said otherwise about the same things."""
+    left: list[Order] = []
+    for order in earlier:
+        if isinstance(order, Enter):
+            fields = {name: value for name, value in order.fields.items() if name not in fields_of(later)}
+            if fields or order.same_as_last_time:
+                left.append(Enter(fields, order.same_as_last_time))
+        elif not any(_GROUPS[type(order)] == _GROUPS.get(type(each)) for each in later):
+            left.append(order)
+    return left
+
+
+def joined(earlier: Iterable[Order], later: Sequence[Order]) -> list[Order]:
+    """Both as one list, with the later prevailing."""
+    both = [*without(earlier, later), *later]
+    entries = of_kind(Enter, both)
+    entry = [Enter(fields_of(entries), any(each.same_as_last_time for each in entries))] if entries else []
+    return in_sequence([*entry, *(order for order in both if not isinstance(order, Enter))])

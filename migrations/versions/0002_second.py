@@ -15,6 +15,7 @@ def upgrade() -> None:
     _keep_settings_with_the_games()
     _give_mail_an_audience()
     _list_held_orders()
+    _allow_proposals_and_reinstating()
 
 
 def _rename() -> None:
@@ -34,7 +35,7 @@ def _rename() -> None:
 
 def _keep_settings_with_the_games() -> None:
     """The settings file overwrites these defaults for the current games, as soon as it is applied."""
-    op.add_column("games", sa.Column("current", sa.Boolean(), nullable=False, server_default="0"))
+    _add_flags("games", "current")
     op.add_column("games", sa.Column("subject", sa.String(), nullable=False, server_default="Ludi Circenses"))
     op.add_column("games", sa.Column("website", sa.String()))
     op.add_column("games", sa.Column("substitute_hours", sa.Double(), nullable=False, server_default="24"))
@@ -76,3 +77,15 @@ def _orders(flags: dict[str, Any]) -> list[dict[str, Any]]:
     if flags["withdraw"]:
         orders.append({"kind": "withdraw"})
     return orders
+
+
+def _allow_proposals_and_reinstating() -> None:
+    _add_flags("hold", "proposed", "proven", "own")
+    _add_flags("seat", "gave_up_seat")
+    op.add_column("seat", sa.Column("in_place_of", sa.Integer()))
+    op.execute("UPDATE seat SET gave_up_seat = had_turn WHERE state = 'withdrawn'")
+
+
+def _add_flags(table: str, *names: str) -> None:
+    for name in names:
+        op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default="0"))

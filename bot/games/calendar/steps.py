@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 from bot.games.calendar import slots
 from bot.games.context import Context, Turn
 from bot.games.entries import seats
+from bot.games.entries.unanswered import use_proposals
 from bot.games.rounds import racing
-from bot.registry.models import Slot
+from bot.registry.models import Phase, Slot
 
 _SLOTS: dict[str, Callable[[Turn, Slot], None]] = {
     "invitations": seats.open_entries,
@@ -43,14 +44,21 @@ def next_step(turn: Turn) -> Step | None:
     if slot is None or slot.window is not None:
         return None
     if expiry := seats.next_expiry(turn):
-        return Step(expiry + _AFTER, lambda: seats.expire(turn, expiry))
+        return Step(expiry + _AFTER, lambda: _expire(turn, expiry))
 
     def fire() -> None:
+        if turn.games.phase == Phase.ENTRIES:
+            use_proposals(turn, slot.due)
         slot.done = True
         _SLOTS[slot.step](turn, slot)
 
     start = turn.slot("start", 1).due
     return Step(min(slot.due + _AFTER, start) if slot.step == "deadline" else slot.due, fire)
+
+
+def _expire(turn: Turn, moment: datetime) -> None:
+    use_proposals(turn, moment)
+    seats.expire(turn, moment)
 
 
 def _open_window(turn: Turn) -> None:

@@ -1,6 +1,6 @@
 """What an editor can do during the games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -19,11 +19,11 @@ from bot.games.views import facts
 from bot.notices import edits, entries, log
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.problems import to_mend
-from bot.reading import read_text
+from bot.reading import Doubt, read_text
 from bot.registry.models import Outgoing, Phase, Player, SeatState, Sending
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw, of_kind
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
 
 LONGEST_POSTPONEMENT = 365
 LONGEST_FOREWORD = 3000
@@ -36,7 +36,10 @@ _REFUSALS: dict[type[entries.Objection], str] = {
     entries.FinalStarted: "The final has started, and everything is locked.",
     entries.EntriesClosed: "Entries are closed.",
     entries.NoLastTime: "{} has no earlier entry to copy.",
+    entries.NotWithdrawn: "{} has not withdrawn.",
+    entries.TooLateToReinstate: "The games have gone on without {}, so the withdrawal stands.",
 }
+_ACTS: dict[type[Order], Callable[[str], log.Act]] = {Withdraw: log.Withdrew, Reinstate: log.Reinstated}
 _BREAKS_THE_RULEBOOK = "With that change the entry would break the rulebook. Give all of it."
 
 
@@ -64,6 +67,9 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Orde
         raise RefusalError(f"That entry is in the name of {reading.name}, not of {player.name}.")
     if not reading.orders:
         raise RefusalError('There is no entry in that. Write lines such as "Driver: Diocles".')
+    # An editor who types a form means its names, however much they look like remarks.
+    if reading.doubts - {Doubt.REMARK}:
+        raise RefusalError('I cannot be sure of that. Give nothing but lines such as "Driver: Diocles".')
     free = turn.book.final_fields
     if turn.games.phase == Phase.RACING and any(
         order.same_as_last_time or order.fields.keys() - free for order in of_kind(Enter, reading.orders)
@@ -74,6 +80,10 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Orde
 
 def withdraw(turn: Turn, editor: str, player: Player) -> None:
     _order_for(turn, editor, player, [Withdraw()], None)
+
+
+def reinstate(turn: Turn, editor: str, player: Player) -> None:
+    _order_for(turn, editor, player, [Reinstate()], None)
 
 
 def import_players(turn: Turn, editor: str, rows: Sequence[importing.Row], year: int) -> list[dict[str, Any]]:
@@ -221,7 +231,7 @@ def _order_for(
     _, notices = orders.screen(turn, player, wanted, given or orders.OrderTime.at(turn, turn.now, 0))
     if objections := [each for each in notices if isinstance(each, entries.Objection)]:
         raise RefusalError(_REFUSALS.get(type(objections[0]), _BREAKS_THE_RULEBOOK).format(player.name))
-    line = log_act(turn, editor, (log.Withdrew if Withdraw() in wanted else log.Entered)(player.name))
+    line = log_act(turn, editor, _ACTS.get(type(wanted[-1]), log.Entered)(player.name))
     given = given or orders.OrderTime.at(turn, line.at, line.id)
     queue.tell(turn, player, edits.ByEditor(), *orders.carry_out(turn, player, wanted, given))
 

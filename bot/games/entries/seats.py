@@ -76,12 +76,37 @@ def offer_free_seats(turn: Turn) -> None:
     elif turn.now < turn.slot("start", 1).due:
         for player in _not_yet_asked(turn)[:free]:
             seat = turn.seat_for(player)
-            seat.substitute = True
+            seat.substitute, seat.in_place_of = True, _given_up_by(turn)
             if turn.book.complete(seat.entry):
                 _seat(turn, seat)
             else:
                 seat.deadline = _substitutes_time(turn, turn.now)
                 _invite(turn, seat)
+
+
+def take_back(turn: Turn, seat: Seat) -> None:
+    """A player comes back before the first start. A seat that a substitute has taken up stays theirs."""
+    seat.state = SeatState.STANDBY
+    offered = [each for each in turn.seats(SeatState.INVITED) if each.in_place_of == seat.player_id]
+    if seat.gave_up_seat and offered and free_seats(turn) <= 0:
+        other = offered[0]
+        other.state, other.had_turn, other.extended = SeatState.STANDBY, False, False
+        other.deadline = other.in_place_of = None
+        tell(turn, other.player, told.SeatGivenBack())
+    complete = turn.book.complete(seat.entry)
+    if seat.gave_up_seat and free_seats(turn) > 0:
+        seat.state = SeatState.SEATED if complete else SeatState.INVITED
+        if not complete and facts.deadline(turn, seat) <= turn.now:
+            seat.deadline, seat.asked_by = _substitutes_time(turn, turn.now), None
+    elif complete:
+        settle(turn, seat)
+
+
+def out_of_time(turn: Turn, moment: datetime) -> list[Seat]:
+    """The invited whose time has ended by then. At the first start, everyone's has."""
+    last_call = moment >= turn.slot("start", 1).due
+    invited = turn.seats(SeatState.INVITED)
+    return [seat for seat in invited if last_call or ((end := _expiry(turn, seat)) and end <= moment)]
 
 
 def next_expiry(turn: Turn) -> datetime | None:
@@ -95,9 +120,7 @@ def next_expiry(turn: Turn) -> datetime | None:
 def expire(turn: Turn, moment: datetime) -> None:
     holding = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open)
     held = set(turn.session.scalars(holding))
-    for seat in turn.seats(SeatState.INVITED):
-        if (end := _expiry(turn, seat)) is None or end > moment:
-            continue
+    for seat in out_of_time(turn, moment):
         if (seat.entry or seat.player.email in held) and not seat.extended:
             seat.extended, seat.deadline = True, _substitutes_time(turn, turn.now)
             if turn.now < facts.deadline(turn, seat):
@@ -117,6 +140,13 @@ def close_entries(turn: Turn) -> None:
     for seat in turn.seats(SeatState.STANDBY):
         if seat.entry or seat in silent:
             tell(turn, seat.player, told.NoSeat(turn.book.complete(seat.entry)))
+
+
+def _given_up_by(turn: Turn) -> int | None:
+    """A player who has withdrawn, and whose seat nobody else holds."""
+    held = {each.in_place_of for each in turn.seats(SeatState.INVITED, SeatState.SEATED)}
+    gone = (each.player_id for each in turn.seats(SeatState.WITHDRAWN) if each.gave_up_seat)
+    return next((number for number in gone if number not in held), None)
 
 
 def _not_yet_asked(turn: Turn) -> list[Player]:

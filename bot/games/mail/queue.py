@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.games.context import Turn
 from bot.games.mail.keys import key_for
 from bot.games.views import facts, overview
-from bot.games.views.prospects import what_is_wanted, what_next, what_stands
+from bot.games.views.prospects import buttons, what_is_wanted, what_next, what_stands
 from bot.notices import editors, mails
+from bot.notices.buttons import EntryButton
+from bot.notices.newcomers import HowToEnter
 from bot.notices.notice import Notice
 from bot.notices.views import Views
 from bot.registry.models import Audience, Outgoing, Player, Sending, Slot
@@ -50,6 +53,8 @@ def write_to(
     views: Views | None = None,
     *,
     question: str = "",
+    with_buttons: bool = True,
+    leaving: bool = False,
     opens: Slot | None = None,
     attachments: Sequence[Attachment] = (),
 ) -> Outgoing | None:
@@ -57,6 +62,8 @@ def write_to(
     if not player.email:
         return None
     views, key = views or facts.private(turn, player), key_for(turn, player.email)
+    if views.you and with_buttons and not question:
+        views = replace(views, buttons=list(buttons(views.games, views.you, leaving=leaving)))
     mail = _queue(turn, Audience.PLAYER, player.email, letter, views, key, question)
     mail.player_id = player.id
     mail.opens, mail.attachments = opens.position if opens else None, [list(each) for each in attachments]
@@ -70,12 +77,13 @@ def tell(turn: Turn, player: Player, *notices: Notice, with_secrets: bool = True
     assert you
     stands = what_stands(games, you) if with_secrets else ()
     letter = mails.News([*notices, *stands, *what_next(games, you), *what_is_wanted(games, you)])
-    return write_to(turn, player, letter, views)
+    return write_to(turn, player, letter, views, with_buttons=with_secrets)
 
 
 def write_to_stranger(turn: Turn, address: str, notices: Sequence[Notice], question: str = "") -> Outgoing:
     """It carries no key, and no secret but what came from that address."""
-    return _queue(turn, Audience.STRANGER, address, mails.Stranger(notices), facts.private(turn), question)
+    views = replace(facts.private(turn), buttons=[EntryButton({})] if HowToEnter() in notices else ())
+    return _queue(turn, Audience.STRANGER, address, mails.Stranger(notices), views, question)
 
 
 def write_to_editor(turn: Turn, editor: str, notices: Sequence[Notice], question: str = "") -> Outgoing:
@@ -108,7 +116,8 @@ def report_template_failures(turn: Turn) -> None:
 def _queue(
     turn: Turn, audience: Audience, recipient: str, letter: mails.Letter, views: Views, *secrets: str
 ) -> Outgoing:
-    rendered, tokens = turn.context.renderer.mail(letter, views), [each for each in secrets if each]
+    tokens = [each for each in secrets if each]
+    rendered = turn.context.renderer.mail(letter, replace(views, tokens=tokens))
     unique = turn.token(f"mail {recipient} {turn.now} {rendered.text}").lower()
     mail = Outgoing(
         games_id=turn.games.id,

@@ -33,6 +33,7 @@ def resend(turn: Turn, mail: Outgoing) -> Outgoing:
     for old in tokens_in(KEY, mail.message_id):
         key = key_for(turn, recipient)
         copy.message_id, copy.subject = copy.message_id.replace(old, key), copy.subject.replace(old, key)
+        copy.html = copy.html.replace(old, key)
     copy.state = Sending.QUEUED
     mail.state = Sending.DROPPED if mail.state == Sending.FAILED else mail.state
     turn.session.execute(delete(Bounce).where(Bounce.address == recipient))

@@ -6,11 +6,11 @@ from bot.games.context import Turn
 from bot.games.orders.attacking import Attacking, Cancelling
 from bot.games.orders.entering import Entering
 from bot.games.orders.ordering import Ordering, OrderTime, next_round_number
-from bot.games.orders.withdrawing import Withdrawing
+from bot.games.orders.withdrawing import Reinstating, Withdrawing
 from bot.notices import entries
 from bot.notices.notice import Notice
 from bot.registry.models import Phase, Player, SeatState
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw
 
 __all__ = ["OrderTime", "are_late", "carry_out", "screen"]
 
@@ -28,7 +28,8 @@ def screen(
     turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime
 ) -> tuple[list[Order], list[Notice]]:
     """What the rules allow of the orders, and the reasons for leaving out the rest."""
-    if objection := _bar_to_all_orders(turn, player):
+    needs_a_chariot = all(_rules(turn, order, given).needs_a_chariot for order in orders)
+    if objection := _bar_to_all_orders(turn, player, needs_a_chariot):
         return [], [objection]
     allowed: list[Order] = []
     notices: list[Notice] = []
@@ -41,7 +42,13 @@ def screen(
 
 def carry_out(turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime) -> list[Notice]:
     allowed, notices = screen(turn, player, orders, given)
-    done = [told for order in allowed for told in _rules(turn, order, given).carry_out(turn.seat_for(player))]
+    done: list[Notice] = []
+    for order in allowed:
+        rules = _rules(turn, order, given)
+        # The reinstating beside it may have been refused.
+        if rules.needs_a_chariot and (objection := _bar_to_all_orders(turn, player, True)):
+            return [*done, *notices, objection]
+        done += rules.carry_out(turn.seat_for(player))
     return [*done, *notices]
 
 
@@ -55,16 +62,18 @@ def _rules(turn: Turn, order: Order, given: OrderTime) -> Ordering[Order]:
             return Attacking(turn, order, given)
         case Withdraw():
             return Withdrawing(turn, order, given)
+        case Reinstate():
+            return Reinstating(turn, order, given)
 
 
-def _bar_to_all_orders(turn: Turn, player: Player) -> entries.Objection | None:
+def _bar_to_all_orders(turn: Turn, player: Player, needs_a_chariot: bool) -> entries.Objection | None:
     seat = turn.seat(player)
     state = seat.state if seat else None
     if turn.games.phase == Phase.OVER:
         return entries.GamesOver()
     if state == SeatState.BANNED:
         return entries.Banned()
-    if turn.games.phase == Phase.RACING and state != SeatState.SEATED:
+    if turn.games.phase == Phase.RACING and state != SeatState.SEATED and needs_a_chariot:
         return entries.NotRacing()
     if turn.games.phase == Phase.RACING and not turn.next_round():
         return entries.FinalStarted()

@@ -28,6 +28,8 @@ class Attacking(Ordering[Attack]):
         if self.is_replaced(seat, attacks.subject(meant.number)):
             return [Replaced()]
         self.stamp(seat, attacks.subject(meant.number))
+        # One mail may order for several rounds.
+        further = f" {meant.number}" if meant is not turn.next_round() else ""
         replaces = turn.session.get(PendingAttack, (turn.games.id, seat.player_id, meant.number)) is not None
         pending = PendingAttack(
             games_id=turn.games.id,
@@ -36,8 +38,8 @@ class Attacking(Ordering[Attack]):
             named_round=self.order.round is not None,
             action=self.order.action.value,
             factio=self.order.factio,
-            ticket=turn.token(f"ticket {serial}").lower(),
-            lot=turn.context.entropy(f"{turn.games.id} lot {serial}"),
+            ticket=turn.token(f"ticket {serial}{further}").lower(),
+            lot=turn.context.entropy(f"{turn.games.id} lot {serial}{further}"),
         )
         turn.session.merge(pending)
         return [told.AttackTaken(facts.attack(turn, pending), replaces, self._warnings(seat))]

@@ -50,7 +50,7 @@ class Entering(Ordering[Enter]):
         seat.entry = {**before, **fields, "player": seat.player.name}
         self.stamp(seat, *fields)
         if was == SeatState.WITHDRAWN:
-            seat.state = SeatState.STANDBY
+            seat.state, seat.queued = SeatState.STANDBY, None
         if book.complete(seat.entry) and was != SeatState.SEATED:
             seat.queued = seat.queued or self.given.line
             seats.settle(self.turn, seat)

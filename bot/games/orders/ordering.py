@@ -4,16 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Generic, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from bot.games.context import Turn
 from bot.notices.notice import Notice
-from bot.registry.models import Hold, Player, Round, Seat
+from bot.registry.models import WITHDRAWAL, Hold, Player, Round, Seat
 from bot.rules.orders import Order
 
 OrderKind = TypeVar("OrderKind", bound=Order, covariant=True)
-
-WITHDRAWAL = "withdrawal"
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,8 @@ class OrderTime:
 @dataclass(frozen=True)
 class Ordering(ABC, Generic[OrderKind]):
     """The rules of one kind of order, applied to one order."""
+
+    needs_a_chariot: ClassVar[bool] = True  # once the racing has begun
 
     turn: Turn
     order: OrderKind

@@ -1,12 +1,15 @@
-"""The rules for leaving the games."""
+"""The rules for leaving the games, and for coming back."""
+
+from collections.abc import Sequence
 
 from bot.games.entries import seats
-from bot.games.orders.ordering import WITHDRAWAL, Ordering, round_meant
+from bot.games.orders.ordering import Ordering, round_meant
 from bot.games.rounds import attacks
+from bot.games.rounds.contenders import may_come_back
 from bot.notices import entries
 from bot.notices.notice import Notice
-from bot.registry.models import Round, Seat, SeatState
-from bot.rules.orders import Withdraw
+from bot.registry.models import WITHDRAWAL, Phase, Player, Round, Seat, SeatState
+from bot.rules.orders import Order, Reinstate, Withdraw
 
 
 class Withdrawing(Ordering[Withdraw]):
@@ -17,10 +20,37 @@ class Withdrawing(Ordering[Withdraw]):
         turn, rounds = self.turn, self.turn.games.rounds
         if any(stamp > self.given.stamp for stamp in seat.stamps.values()):
             return [entries.Replaced()]
+        if seat.state != SeatState.WITHDRAWN:
+            seat.gave_up_seat = seat.state in (SeatState.INVITED, SeatState.SEATED)
         self.stamp(seat, WITHDRAWAL)
-        seat.state, seat.queued = SeatState.WITHDRAWN, None
+        seat.state = SeatState.WITHDRAWN
         for pending in attacks.waiting(turn, player_id=seat.player_id):
             if not rounds[pending.round - 1].started:
                 turn.session.delete(pending)
         seats.offer_free_seats(turn)
         return [entries.Withdrawn(still_races=any(each.started and not each.finished for each in rounds))]
+
+
+class Reinstating(Ordering[Reinstate]):
+    needs_a_chariot = False
+
+    def locked_by(self) -> list[Round | None]:
+        return [round_meant(self.turn, None, self.given.next_round)]
+
+    def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
+        seat = self.turn.seat(player)
+        if not seat or seat.state != SeatState.WITHDRAWN:
+            return None, [entries.NotWithdrawn()]
+        return (self.order, []) if may_come_back(self.turn, seat) else (None, [entries.TooLateToReinstate()])
+
+    def carry_out(self, seat: Seat) -> list[Notice]:
+        if self.is_replaced(seat, WITHDRAWAL):
+            return [entries.Replaced()]
+        self.stamp(seat, "reinstating")
+        if self.turn.games.phase == Phase.RACING:
+            seat.state = SeatState.SEATED
+        else:
+            seats.take_back(self.turn, seat)
+        if seat.state == SeatState.STANDBY:
+            return [entries.ReinstatedAsStandby(seat_was_taken=seat.gave_up_seat)]
+        return [entries.Reinstated(attacks_dropped=seat.has_attacked)]

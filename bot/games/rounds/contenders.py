@@ -1,7 +1,7 @@
 """Who is still in the games, and whom they meet."""
 
 from bot.games.context import Turn
-from bot.registry.models import SeatState
+from bot.registry.models import WITHDRAWAL, Phase, Seat, SeatState
 from bot.rules import bracket
 from bot.rules.record import Chariot
 from bot.rules.round import qualifiers
@@ -35,3 +35,21 @@ def next_races(turn: Turn) -> list[list[Chariot]]:
 
 def race_of(races: list[list[Chariot]], number: int) -> list[Chariot]:
     return next((race for race in races if number in (chariot["number"] for chariot in race)), [])
+
+
+def may_come_back(turn: Turn, seat: Seat) -> bool:
+    """Whether a withdrawal can be taken back: the player has missed no start, and the round has room."""
+    if turn.games.phase == Phase.ENTRIES:
+        return True
+    left, coming = seat.stamps.get(WITHDRAWAL), turn.next_round()
+    last = next((each for each in reversed(turn.games.rounds) if each.started), None)
+    if turn.games.phase != Phase.RACING or not (left and coming and seat.gave_up_seat):
+        return False
+    if left[0] < int(turn.slot("start", last.number if last else 1).due.timestamp()):
+        return False
+    if last and not last.record:
+        return True
+    if last and last.record and seat.player_id not in (each["number"] for each in qualifiers(last.record)):
+        return False
+    # The round after a withdrawal may have been skipped, since the field then fitted the next.
+    return len(still_in(turn)) < bracket.RACE_SIZE << turn.to_follow(coming)

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.games.context import Turn
+from bot.games.rounds.contenders import may_come_back
 from bot.notices.views import AttackView, GamesView, PlayerView, RoundView, Views
 from bot.registry.models import PendingAttack, Phase, Player, Seat, SeatState
 
@@ -65,7 +66,7 @@ def player(turn: Turn, row: Player) -> PlayerView:
     entry = seat.entry if seat else {}
     complete = turn.book.complete(entry)
     pending: list[PendingAttack] = []
-    if seat and seat.state == SeatState.SEATED and any(each.startswith("plot") for each in seat.stamps):
+    if seat and seat.state == SeatState.SEATED and seat.has_attacked:
         theirs = select(PendingAttack).filter_by(games_id=turn.games.id, player_id=row.id)
         pending = list(turn.session.scalars(theirs.order_by(PendingAttack.round)))
     return PlayerView(
@@ -73,6 +74,7 @@ def player(turn: Turn, row: Player) -> PlayerView:
         fines=row.fines,
         state=seat.state if seat else None,
         had_turn=bool(seat and seat.had_turn),
+        may_be_reinstated=bool(seat and seat.state == SeatState.WITHDRAWN and may_come_back(turn, seat)),
         entry=entry,
         missing=turn.book.missing({"player": row.name, **entry}),
         faults=turn.book.check(entry),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.notices import answers, next_steps
+from bot.notices import buttons as links
 from bot.notices.notice import Notice
 from bot.notices.problems import ToMend, UnclearLine, Unreadable, to_mend
 from bot.notices.views import GamesView, PlayerView
@@ -72,3 +73,23 @@ def _otherwise(games: GamesView, you: PlayerView) -> Notice:
     if you.state == SeatState.SEATED and games.next_round:
         return next_steps.AwaitTheNextStart(games.next_round)
     return next_steps.Watch()
+
+
+def buttons(games: GamesView, you: PlayerView, *, leaving: bool = False) -> Iterator[Notice]:
+    """One for whatever the player can do next. Nobody who is `leaving` is offered a dirty action."""
+    entering, seated = games.phase == Phase.ENTRIES, you.state == SeatState.SEATED
+    if not games.next_round or games.phase == Phase.WAITING or you.state == SeatState.BANNED:
+        return
+    if you.state == SeatState.WITHDRAWN:
+        yield from [links.ReinstateButton()] if you.may_be_reinstated else []
+        return
+    if entering:
+        yield links.EntryButton(you.entry)
+    if seated and (choices := [games.book.highest(name) for name in games.book.final_fields]):
+        yield links.FinalTacticsButtons(range(1, choices[0] + 1))
+    if seated and games.terms["dirty_actions"] and not leaving:
+        yield links.AttackButtons([each for each in games.book.factiones if each != you.entry["factio"]])
+    if any(attack.round != (games.running and games.running.name) for attack in you.attacks):
+        yield links.CancelButton()
+    if seated or (entering and (you.entry or you.state == SeatState.INVITED)):
+        yield links.WithdrawButton()

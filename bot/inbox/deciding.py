@@ -1,0 +1,83 @@
+"""What is done at once with a player's orders, and what has to wait for a yes."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from bot.games import orders
+from bot.inbox import holds
+from bot.inbox.incoming import Incoming
+from bot.notices import entries, proof
+from bot.notices.notice import Notice
+from bot.registry.models import Hold, Player, SeatState
+from bot.rules.orders import Enter, Order, fields_of, joined, of_kind, without
+from bot.rules.rulebook import Entry
+
+
+def decide(
+    incoming: Incoming, player: Player, proven: bool, answered: Hold | None
+) -> tuple[list[Notice], Hold | None]:
+    """Returns what was done, and the new hold for the rest. `answered` is the player's own question."""
+    turn, reading = incoming.turn, incoming.reading
+    if orders.are_late(turn, reading.orders, incoming.given):
+        return [proof.HoldLapsed()], None
+    if reading.certain and proven:
+        return _at_once(incoming, player, answered), None
+    allowed, objections = orders.screen(turn, player, reading.orders, incoming.given)
+    done: list[Notice] = []
+    if blanks := _filling_blanks(incoming, player, proven, fields_of(allowed)):
+        done = orders.carry_out(turn, player, [Enter(blanks)], incoming.given)
+        allowed = without(allowed, [Enter(blanks)])
+    elif _repeats_the_entry(incoming, player, fields_of(allowed)):
+        done, allowed = [entries.Unchanged([])], without(allowed, of_kind(Enter, allowed))
+    return [*done, *objections], _hold(incoming, player, allowed, answered) if allowed else None
+
+
+def _at_once(incoming: Incoming, player: Player, answered: Hold | None) -> list[Notice]:
+    turn, wanted = incoming.turn, list(incoming.reading.orders)
+    if answered and holds.is_correctable(answered) and of_kind(Enter, wanted):
+        seat, asked = turn.seat_for(player), orders.OrderTime.of(answered)
+        current = {
+            name: value
+            for name, value in fields_of(answered.orders).items()
+            if seat.stamps.get(name, []) <= asked.stamp
+        }
+        wanted = joined([Enter(current)], wanted)
+        answered.keep(without(answered.orders, of_kind(Enter, answered.orders)))
+    proposals = select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True, proposed=True)
+    for hold in turn.session.scalars(proposals).all():
+        hold.keep(without(hold.orders, wanted))
+    return orders.carry_out(turn, player, wanted, incoming.given)
+
+
+def _filling_blanks(incoming: Incoming, player: Player, proven: bool, allowed: Entry) -> Entry:
+    """A first entry needs no proof: its confirmation goes to the listed address, where a forgery is seen."""
+    reading, seat = incoming.reading, incoming.turn.seat(player)
+    entry = seat.entry if seat else {}
+    if not _is_plainly_theirs(incoming, player) or (entry and not proven):
+        return {}
+    sure = allowed if reading.certain else reading.labelled
+    return {name: value for name, value in allowed.items() if name not in entry and sure.get(name) == value}
+
+
+def _repeats_the_entry(incoming: Incoming, player: Player, fields: Entry) -> bool:
+    seat = incoming.turn.seat(player)
+    return bool(
+        fields and seat and _is_plainly_theirs(incoming, player) and fields.items() <= seat.entry.items()
+    )
+
+
+def _is_plainly_theirs(incoming: Incoming, player: Player) -> bool:
+    seat = incoming.turn.seat(player)
+    withdrawn = seat and seat.state == SeatState.WITHDRAWN
+    return incoming.sender is player and not (withdrawn or incoming.answers_earlier_games)
+
+
+def _hold(incoming: Incoming, player: Player, held: Sequence[Order], answered: Hold | None) -> Hold:
+    hold = holds.place(incoming, player.email or "", held)
+    # After "yes, but ...", the whole is asked about again, with the change in it.
+    if answered and answered.open and answered.proposed and answered.writer == hold.writer:
+        hold.orders, hold.proposed = joined(answered.orders, held), True
+        hold.proven, hold.own = hold.proven and answered.proven, hold.own and answered.own
+        answered.close()
+    return hold
