@@ -12,7 +12,9 @@ class Fault(StrEnum):
     UNKNOWN_CHARSET = "unknown_charset"  # detail: the charset that the mail declares
     WRONG_CHARSET = "wrong_charset"  # detail: the charset that the bytes do not fit
     BROKEN_MAIL = "broken_mail"  # its MIME structure or its HTML is damaged, or the reader failed on it
-    NO_TEXT = "no_text"  # only pictures, attachments or encrypted matter; detail: the first one's MIME type
+    ENCRYPTED = "encrypted"  # with S/MIME or PGP
+    WINMAIL = "winmail"  # all of it is in Outlook's winmail.dat
+    NO_TEXT = "no_text"  # only pictures or attachments; detail: the first one's MIME type
 
 
 class Unreadable(Exception):

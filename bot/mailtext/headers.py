@@ -27,9 +27,8 @@ def split_header(raw: bytes, limit: int = LARGEST_HEADER) -> tuple[Message, byte
     header = HeaderParser().parsestr(_SPACED_NAME.sub(r"\1:", text))
     # Where the blank line is missing, the parser finds the body's first lines among the header's.
     strays = str(header.get_payload()).count("\n") + (not text.endswith("\n")) if header.get_payload() else 0
-    return header, b"".join(raw[:end].splitlines(keepends=True)[-strays:]) + raw[end:] if strays else raw[
-        end:
-    ]
+    first_lines = raw[:end].splitlines(keepends=True)[-strays:] if strays else []
+    return header, b"".join([*first_lines, raw[end:]])
 
 
 def check_header(header: Message, raw: bytes, limit: int) -> None:

@@ -2,6 +2,8 @@
 
 # Base64 makes 27.4 MB of a 20 MB photo.
 LARGEST_MAIL = 35_000_000
+# For the content of opaque S/MIME, which may come in pieces of one byte that are each parsed in Python.
+LARGEST_SIGNED = 1_000_000
 LARGEST_HEADER = 200_000
 LARGEST_PART_HEADER = 16_000
 # For the subject and the MIME fields, whose parsers in the standard library take quadratic time.

@@ -14,34 +14,40 @@ _ACTION = re.compile(r"^action: *(\w+)", re.IGNORECASE | re.MULTILINE)
 
 
 def machine_of(header: Message, sender: str, subject: str) -> Machine | None:
-    def field(name: str) -> str:
-        return str(header.get(name, ""))[:LARGEST_HEADER_FIELD].strip().lower()
-
-    mailbox = plain(sender.partition("@")[0] or field("from")).replace(" ", "")
-    no_return = field("return-path").replace(" ", "") == "<>"
-    unattended = no_return or field("auto-submitted").partition(";")[0].strip() not in ("", "no")
-    report = header.get_content_type() == "multipart/report"
-    daemon = _is(mailbox, "daemons") or holds(field("return-path").partition("@")[0], "machines", "daemons")
-    if _begins(subject, "away") or (report and re.search("feedback-|disposition-", field("content-type"))):
+    mailbox = plain(sender.partition("@")[0] or _field(header, "from")).replace(" ", "")
+    precedence = _field(header, "precedence")
+    report = _field(header, "content-type") if header.get_content_type() == "multipart/report" else ""
+    unattended = bool(report) or _is_unattended(header)
+    if _begins(subject, "away") or re.search("feedback-|disposition-", report):
         return Machine.OTHER
     if (
-        daemon
-        or "x-failed-recipients" in header
-        or (report and "delivery-status" in field("content-type"))
-        or ((unattended or report) and _begins(subject, "failed"))
+        _is_daemon(header, mailbox)
+        or "delivery-status" in report
+        or (unattended and _begins(subject, "failed"))
     ):
         return Machine.OTHER if holds(subject, "machines", "delayed") else Machine.BOUNCE
-    if (
-        unattended
-        or report
-        or field("precedence") == "auto_reply"
-        or any(name in header for name in _AUTOMATIC)
-    ):
+    if unattended or precedence == "auto_reply" or any(name in header for name in _AUTOMATIC):
         return Machine.OTHER
-    if field("precedence") == "list" or any(name in header for name in _LISTS):
+    if precedence == "list" or any(name in header for name in _LISTS):
         return Machine.LIST
-    bulk = field("precedence") in ("bulk", "junk")
-    return Machine.OTHER if bulk or _is(mailbox, "robots") or mailbox.endswith("bounces") else None
+    robot = precedence in ("bulk", "junk") or _is(mailbox, "robots") or mailbox.endswith("bounces")
+    return Machine.OTHER if robot else None
+
+
+def _field(header: Message, name: str) -> str:
+    return str(header.get(name, ""))[:LARGEST_HEADER_FIELD].strip().lower()
+
+
+def _is_unattended(header: Message) -> bool:
+    submitted = _field(header, "auto-submitted").partition(";")[0].strip()
+    return _field(header, "return-path").replace(" ", "") == "<>" or submitted not in ("", "no")
+
+
+def _is_daemon(header: Message, mailbox: str) -> bool:
+    returns_to = _field(header, "return-path").partition("@")[0]
+    return (
+        _is(mailbox, "daemons") or holds(returns_to, "machines", "daemons") or "x-failed-recipients" in header
+    )
 
 
 def failed_for_good(report: str) -> bool:

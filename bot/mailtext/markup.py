@@ -15,6 +15,9 @@ from bot.mailtext.limits import DEEPEST_HTML, LONGEST_TEXT, MOST_ATTRIBUTES
 _OPEN, _CLOSE, _CELL = "\ufdd0", "\ufdd1", "\ufdd2"
 _UNWANTED = re.compile(r"[\x00\ufdd0-\ufdd2]|</(?:body|html)\s*>|^\s*<\?xml[^>]*>", re.IGNORECASE)
 _STYLE = re.compile(r"display:none|white-space:pre")
+_NUMBER = re.compile("[0-9]{1,3}")
+# A link that writes a mail is shown with its target, as clients show it in plain text.
+_BUTTON = re.compile(r"mailto:[^?]*\?", re.IGNORECASE)
 # Laid out in columns, the lines of neighbouring cells would run together.
 _RETAGGED = {"table": "div", "tr": "div", "td": "span", "th": "span", "hr": "div", "dt": "div", "dd": "div"}
 
@@ -58,22 +61,26 @@ def _elements(root: Any) -> list[Any]:
 
 
 def _simplify(element: Any) -> None:
-    tag, start = element.tag, element.get("start", "")
-    style = element.get("style", "").lower().replace(" ", "")
-    number = element.get("value", "")
-    # Other styles only add white space, as much of it as the sender likes.
-    kept = _STYLE.findall(style)
-    if tag in ("s", "strike", "del") or "line-through" in style:
-        kept = ["display:none"]
-    if tag == "p" and ("MsoNormal" in element.get("class", "") or "margin:0" in style):
-        element.tag = "div"
+    tag, old = element.tag, dict(element.attrib)
+    style = old.get("style", "").lower().replace(" ", "")
     element.attrib.clear()
-    if kept:
+    # Other styles only add white space, as much of it as the sender likes.
+    struck = tag in ("s", "strike", "del") or "line-through" in style
+    if kept := ["display:none"] if struck else _STYLE.findall(style):
         element.set("style", ";".join(kept))
-    if tag == "li" and re.fullmatch("[0-9]{1,3}", number):
-        element.set("value", number)
-    if tag == "ol" and re.fullmatch("[0-9]{1,3}", start) and len(element):
-        element[0].set("value", start)
+    if tag == "li" and _NUMBER.fullmatch(old.get("value", "")):
+        element.set("value", old["value"])
+    if tag == "ol" and _NUMBER.fullmatch(old.get("start", "")) and len(element):
+        element[0].set("value", old["start"])
+    if tag == "a" and _BUTTON.match(old.get("href", "")):
+        etree.SubElement(element, "span").text = "<mailto:?subject=>"
+    _mark_structure(element, style)
+    tight = tag == "p" and ("MsoNormal" in old.get("class", "") or "margin:0" in style)
+    element.tag = "div" if tight else _RETAGGED.get(tag, tag)
+
+
+def _mark_structure(element: Any, style: str) -> None:
+    tag = element.tag
     if tag in ("td", "th"):
         etree.SubElement(element, "span").text = _CELL
     # Gmail indents with a blockquote that has no border.
@@ -82,8 +89,6 @@ def _simplify(element: Any) -> None:
         opening = etree.Element("div")
         opening.text = _OPEN
         element.addprevious(opening)
-    if tag in _RETAGGED:
-        element.tag = _RETAGGED[tag]
 
 
 def _quoted(text: str) -> str:

@@ -9,6 +9,7 @@ from bot.mailtext.faults import Fault, Unreadable
 from bot.mailtext.headers import display_name, envelope_of, split_header
 from bot.mailtext.limits import LARGEST_MAIL, LONGEST_TEXT
 from bot.mailtext.machines import failed_for_good
+from bot.mailtext.mime import check_unsealed, parse
 from bot.mailtext.typed import Line, lines_of
 
 
@@ -23,7 +24,7 @@ class Opened:
 
     def lines(self, own_mails: Sequence[str] = ()) -> list[Line]:
         """`own_mails` is the plain text of those mails of the bot that this one may quote."""
-        return lines_of(self.text, (self.envelope.sender, self.writer))
+        return lines_of(self.text, (self.envelope.sender, self.writer), self.envelope.recipients, own_mails)
 
 
 def read_envelope(raw: bytes) -> Envelope:
@@ -44,11 +45,13 @@ def open_mail(raw: bytes, *, whole: bool = True) -> Opened:
     try:
         if len(raw) > LARGEST_MAIL or not whole:
             raise Unreadable(Fault.TOO_LARGE, LARGEST_MAIL // 1_000_000)
-        mail = parts.parse(raw)
+        mail = parse(raw)
         if machine in (Machine.BOUNCE, Machine.OTHER):
             opened = replace(opened, text=parts.report_of(mail))
         else:
-            opened = replace(opened, text=parts.text_of(mail), attachment=parts.attachment_of(mail) or "")
+            text = parts.text_of(mail)
+            check_unsealed(mail, text)
+            opened = replace(opened, text=text, attachment=parts.attachment_of(mail) or "")
     except Unreadable as cause:
         opened = replace(opened, fault=cause.fault, detail=cause.detail)
     if machine is Machine.BOUNCE:

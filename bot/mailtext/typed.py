@@ -1,18 +1,23 @@
-"""What the writer typed: the unquoted lines, and what they filled into the quoted form."""
+"""What the writer typed: the unquoted lines, and what they wrote into the quoted mail."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import groupby, takewhile
 
-from bot.mailtext.history import BANNER_LINES, Row, header_name, is_bots_first, rows_of
-from bot.mailtext.phrases import common, phrases, plain
+from bot.mailtext.footers import footer_of
+from bot.mailtext.history import Quote, quotes_of, set_depths
+from bot.mailtext.introductions import find_introductions
+from bot.mailtext.own_mail import OwnMails, buttons_of, mark_bots_mail
+from bot.mailtext.phrases import common, plain
+from bot.mailtext.rows import Fit, Row, rows_of
 
 
 class Source(Enum):
     TYPED = auto()
     QUOTED = auto()  # never read, unless it is a bare label that the next line answers
-    DOUBTFUL = auto()  # in a quoted form that may be the writer's own, from an earlier mail
+    DOUBTFUL = auto()  # perhaps typed for this mail, and perhaps part of an earlier one or of a footer
 
 
 @dataclass(frozen=True)
@@ -21,32 +26,28 @@ class Line:
     source: Source = Source.TYPED
 
 
-def lines_of(text: str, writer: Collection[str] = ()) -> list[Line]:
-    """`writer` holds the sender's address and name, by which their own earlier mail is known."""
-    rows = rows_of(text)
-    begin, end = plain(common()["form"]["begin"]), plain(common()["form"]["end"])
-    lines: list[Line] = []
-    quote = _Quote(writer)
-    form: Source | None = None
-    signed = False
-    closed = any(row.depth <= 1 and "=" in row.text and plain(row.text) == end for row in rows)
-    for row in rows:
-        edge = plain(row.text) if "=" in row.text else ""
-        signed = (signed or row.signature) and not row.depth
-        quote.note(row, begins_form=edge == begin)
-        if edge in (begin, end) or row.introduces or row.depth > 1 or signed:
-            form = quote.source if edge == begin and row.depth == 1 else None
-            lines.append(Line("", Source.QUOTED))
-        elif not row.depth:
-            lines.append(Line(row.text))
-        elif form and not closed and not row.text:
-            # Where the closing line was deleted, the bot's text must not pass for answers.
-            form = None
-            lines.append(Line("", Source.QUOTED))
-        else:
-            filled = row.text and not row.text.endswith(":")
-            lines.append(Line(row.text, form if form and filled else Source.QUOTED))
-    return lines
+_SHORTEST_ENTRY = 3  # in words, where it has no labels
+_HIDDEN = Line("", Source.QUOTED)
+
+
+def lines_of(
+    text: str, writer: Collection[str], bot: Collection[str], own_mails: Sequence[str]
+) -> list[Line]:
+    """`writer` and `bot` hold the addresses and names by which their earlier mails are known."""
+    rows, own = rows_of(text), OwnMails(own_mails)
+    introductions = find_introductions(rows)
+    mark_bots_mail(rows, own)
+    set_depths(rows, introductions)
+    lines = dict(_unquoted(rows))
+    silent = not any(line.text for line in lines.values())
+    for quote in quotes_of(rows):
+        sources = {} if quote.is_by(writer) else _written_into(quote, own, writer, bot, silent=silent)
+        lines |= {i: Line(row.text, sources.get(i, Source.QUOTED)) for i, row in quote.rows.items()}
+        if quote.introduced or quote.is_bots:
+            # What a further introduction brings is older than the mail that is answered.
+            break
+    hidden = buttons_of(rows) | {i for i, row in enumerate(rows) if _frame(row)}
+    return [_HIDDEN if i in hidden else lines.get(i, _HIDDEN) for i in range(len(rows))]
 
 
 def text_of_lines(lines: Sequence[Line]) -> str:
@@ -54,31 +55,80 @@ def text_of_lines(lines: Sequence[Line]) -> str:
     return re.sub(r"\0(?:\n\0)*", "", text).strip()
 
 
-class _Quote:
-    """What is known of the mail that is quoted directly."""
+def _unquoted(rows: Sequence[Row]) -> Iterator[tuple[int, Line]]:
+    """Each stretch between quotes, without its signature and footer."""
+    alone = not any(row.depth for row in rows)
+    for depth, group in groupby(enumerate(rows), key=lambda each: each[1].depth):
+        if depth:
+            continue
+        unsigned = takewhile(lambda each: not each[1].signature, group)
+        stretch = {i: row for i, row in unsigned if not row.introduces}
+        footer = footer_of(stretch, alone=alone)
+        for i, row in stretch.items():
+            if not footer.get(i):
+                yield i, Line(row.text, Source.DOUBTFUL if i in footer else Source.TYPED)
 
-    def __init__(self, writer: Collection[str]) -> None:
-        self._writer = [f" {plain(each)} " for each in writer if len(plain(each)) > 3]
-        self._author: list[str] = []
-        self._lines = 0
-        self._old = self._anothers = False
 
-    def note(self, row: Row, *, begins_form: bool) -> None:
-        if row.introduces and row.depth <= 1:
-            # What a second introduction brings is older than the mail that is answered.
-            self._old |= self._lines > 0
-            if header_name(row.text) not in phrases("history", "headers"):
-                self._author.append(row.text)
-        elif row.depth == 1 and row.text:
-            if not self._lines:
-                author = " ".join(self._author)
-                self._old = any(each in f" {plain(author)} " for each in self._writer)
-                self._anothers = begins_form or ("@" in author and bool(self._writer))
-            self._anothers |= self._lines <= BANNER_LINES and is_bots_first(row.text)
-            self._lines += 1
+def _written_into(
+    quote: Quote, own: OwnMails, writer: Collection[str], bot: Collection[str], *, silent: bool
+) -> dict[int, Source]:
+    """`silent` says that nothing was typed outside the quote."""
+    if quote.is_bots:
+        sources = dict(_edits(quote, own))
+    elif quote.introduced:
+        # Cut down to its labelled lines, the bot's mail is known only by its introduction.
+        excerpt = quote.is_by(bot) and all(row.label for row in quote.rows.values() if row.text)
+        sources = _unknown(quote, own, prose=False) if excerpt and own.originals else {}
+    else:
+        sources = _behind_own_marks(quote, own, silent=silent)
+    opens_with_form = _frame(next(iter(quote.rows.values()))) == "begin"
+    anothers = quote.is_bots or opens_with_form or ("@" in quote.author and any(writer))
+    return sources | dict(_form(quote, Source.TYPED if anothers else Source.DOUBTFUL))
 
-    @property
-    def source(self) -> Source:
-        if self._old:
-            return Source.QUOTED
-        return Source.TYPED if self._anothers else Source.DOUBTFUL
+
+def _edits(quote: Quote, own: OwnMails) -> Iterator[tuple[int, Source]]:
+    # Without the original, every labelled line would look changed.
+    compared = any(row.fit for row in quote.rows.values())
+    for i, row in quote.rows.items():
+        if row.fit is Fit.ADDED and not row.marks:
+            yield i, Source.TYPED
+        elif (
+            compared
+            and row.fit is not Fit.SAME
+            and (row.label or row.fit is Fit.CHANGED)
+            and not own.hold(row)
+        ):
+            yield i, Source.DOUBTFUL
+
+
+def _behind_own_marks(quote: Quote, own: OwnMails, *, silent: bool) -> dict[int, Source]:
+    """Marks without an introduction may be the writer's own, or stand before scraps of the bot's mail."""
+    rows = quote.rows.values()
+    answered_between = max(quote.rows) - min(quote.rows) >= len(rows)
+    if any(map(_frame, rows)) or (answered_between and not own.originals):
+        return {}
+    long_enough = sum(len(row.text.split()) for row in rows) >= _SHORTEST_ENTRY
+    return _unknown(quote, own, prose=long_enough and (silent or bool(own.originals)))
+
+
+def _unknown(quote: Quote, own: OwnMails, *, prose: bool) -> dict[int, Source]:
+    rows = takewhile(lambda each: not each[1].signature, quote.rows.items())
+    return {i: Source.DOUBTFUL for i, row in rows if row.text and (prose or row.label) and not own.hold(row)}
+
+
+def _form(quote: Quote, source: Source) -> Iterator[tuple[int, Source]]:
+    """The rows within the form's frame."""
+    closed = any(_frame(row) == "end" for row in quote.rows.values())
+    within = False
+    for i, row in quote.rows.items():
+        # Where the closing line was deleted, the bot's text must not pass for answers.
+        if (frame := _frame(row)) or not (closed or row.text):
+            within = frame == "begin"
+        elif within:
+            yield i, source if row.text and not row.text.endswith(":") else Source.QUOTED
+
+
+def _frame(row: Row) -> str:
+    """Which of the form's two framing lines this is, if any."""
+    words = plain(row.text) if "=" in row.text else ""
+    return next((edge for edge, line in common()["form"].items() if words and words == plain(line)), "")

@@ -4,25 +4,21 @@ from email.message import EmailMessage
 
 import pytest
 
-from bot.mailtext import LARGEST_MAIL, Envelope, Fault, Machine, limits, read_envelope
-from bot.reading import MailKind, read_mail
-from bot.rules.nova_roma import RULEBOOK
+from bot.mailtext import LARGEST_MAIL, Envelope, Fault, Machine, limits, open_mail, read_envelope, subjects
+from tests.mailtext.mails import multipart, written
 
+OURS = "Maximi Ludi Circensis"
+BOTH = ["Driver: Scorpus", "Tactics: 2"]
 HTML = "Content-Type: text/html"
 
 
 def read(body="", *header):
     body = body if isinstance(body, bytes) else body.encode()
-    return read_mail("".join(f"{line}\r\n" for line in header).encode() + b"\r\n" + body, RULEBOOK)
+    return open_mail("".join(f"{line}\r\n" for line in header).encode() + b"\r\n" + body)
 
 
-def multipart(subtype, *parts, boundary="b"):
-    body = "".join(f"--{boundary}\n{part}\n" for part in parts)
-    return f"Content-Type: multipart/{subtype}; boundary={boundary}\n\n{body}--{boundary}--\n"
-
-
-def fields_of(raw):
-    return read_mail(raw.encode(), RULEBOOK).fields
+def typed_in(raw):
+    return written(open_mail(raw.encode()))
 
 
 def test_the_envelope_is_decoded_and_safe_for_a_header():
@@ -66,32 +62,25 @@ def test_a_mail_has_one_sender_or_none(field, sender):
     ],
 )
 def test_our_subject_survives_prefixes_and_slips(subject, ours):
-    assert read("", f"Subject: {subject}").our_subject is ours
+    assert subjects.is_ours(subject, OURS) is ours
 
 
 @pytest.mark.parametrize(
-    ("subject", "body", "kind"),
+    ("subject", "prefixes", "rest"),
     [
-        ("Re: Maximi Ludi Circensis: your invitation [L-7Q] status", "Sent from my iPhone", MailKind.STATUS),
-        ("Re: Maximi Ludi Circensis: your invitation [L-7Q]", "", MailKind.UNKNOWN),
-        ("Re: Maximi Ludi Circensis status", "thanks", MailKind.UNKNOWN),
-        ("Re: withdraw", "thanks", MailKind.UNKNOWN),
-        ("Fwd: withdraw", "", MailKind.UNKNOWN),
-        ("Maximi Ludi Circensis - I withdraw", "Thanks", MailKind.WITHDRAW),
-        ("Maximi Ludi Circensis - withdrawal", "Is that allowed?", MailKind.UNKNOWN),
-        ("Sabotage: red", "", MailKind.DIRTY),
-        ("help", "Tactics: 2", MailKind.ENTRY),
-        ("help", "What now?", MailKind.HELP),
-        ("Chariot Racing", "", MailKind.UNKNOWN),
+        (f"Re: {OURS}: your invitation [L-7Q] status", {"reply"}, "your invitation status"),
+        ("AW: Fwd: withdraw", {"reply", "forward"}, "withdraw"),
+        (f"{OURS} - I withdraw", set(), "I withdraw"),
+        ("Sabotage: red", set(), "Sabotage: red"),
     ],
 )
-def test_an_order_in_the_subject_counts_unless_it_is_stale_or_a_topic(subject, body, kind):
-    assert read(body, f"Subject: {subject}").kind is kind
+def test_a_subject_parts_into_prefixes_and_what_was_typed(subject, prefixes, rest):
+    assert subjects.prefixes(subject) == prefixes
+    assert subjects.remainder(subject, OURS).split() == rest.split()
 
 
-def test_the_senders_own_name_may_sign_a_yes():
-    assert read("Yes\nJohn", "From: John Smith <js@example.org>").answer is True
-    assert read("Yes\nJohn", "From: js@example.org").answer is None
+def test_the_writer_is_named_by_the_header():
+    assert read("", 'From: "John Smith" <js@example.org>').writer == "John Smith"
 
 
 @pytest.mark.parametrize(
@@ -110,43 +99,33 @@ def test_the_senders_own_name_may_sign_a_yes():
     ],
 )
 def test_machines_are_known_by_their_headers(header, machine):
-    reading = read("yes", *header)
-    assert reading.envelope.machine is machine
-    assert (reading.kind, reading.answer) == (
-        (MailKind.AUTOMATIC, None) if machine else (MailKind.UNKNOWN, True)
-    )
+    assert read("yes", *header).envelope.machine is machine
 
 
-def test_a_post_on_the_list_keeps_its_order_and_text():
-    reading = read("Tactics: 2\n> key", "List-Id: <forum.example.org>")
-    assert (reading.fields, reading.text, reading.whole_text) == (
-        {"tactics": 2},
-        "Tactics: 2",
-        "Tactics: 2\n> key",
-    )
+def test_a_post_on_the_list_keeps_its_text():
+    opened = read("Tactics: 2\n> key", "List-Id: <forum.example.org>")
+    assert (written(opened), opened.text) == (["Tactics: 2"], "Tactics: 2\n> key")
 
 
 @pytest.mark.parametrize(("action", "machine"), [("failed", Machine.BOUNCE), ("delayed", Machine.OTHER)])
 def test_a_report_is_a_bounce_only_when_delivery_failed(action, machine):
     status = f"Content-Type: message/delivery-status\n\nAction: {action}"
     returned = "Content-Type: message/rfc822\n\nMessage-ID: <ours@example.org>\n\nSalve"
-    reading = read_mail(
-        multipart("report; report-type=delivery-status", "\nSorry", status, returned).encode(), RULEBOOK
-    )
-    assert reading.envelope.machine is machine
-    assert "<ours@example.org>" in reading.whole_text and f"Action: {action}" in reading.whole_text
+    opened = open_mail(multipart("report; report-type=delivery-status", "\nSorry", status, returned).encode())
+    assert opened.envelope.machine is machine
+    assert "<ours@example.org>" in opened.text and f"Action: {action}" in opened.text
 
 
 def test_a_bounce_that_cannot_be_decoded_still_names_our_mail():
-    assert "<ours@x>" in read(b"\xff\nMessage-ID: <ours@x>", "From: mailer-daemon@example.org").whole_text
+    assert "<ours@x>" in read(b"\xff\nMessage-ID: <ours@x>", "From: mailer-daemon@example.org").text
 
 
 @pytest.mark.parametrize(
     ("charset", "name"), [("koi8-r", "Молния"), ("utf-16", "Κεραυνός"), ("cp1252", "Œil")]
 )
 def test_the_declared_charset_is_used(charset, name):
-    reading = read(f"Chariot: {name}".encode(charset), f"Content-Type: text/plain; charset={charset}")
-    assert reading.fields == {"chariot": name}
+    opened = read(f"Chariot: {name}".encode(charset), f"Content-Type: text/plain; charset={charset}")
+    assert written(opened) == [f"Chariot: {name}"]
 
 
 @pytest.mark.parametrize(
@@ -158,17 +137,14 @@ def test_the_declared_charset_is_used(charset, name):
     ],
 )
 def test_text_that_cannot_be_decoded_is_refused_with_its_cause(charset, code):
-    reading = read(b"Tactics: 2\nDriver: C\xe6sar", f"Content-Type: text/plain; charset={charset}")
-    assert ([(each.code, each.detail) for each in reading.problems], bool(reading.orders)) == (
-        [(code, charset)],
-        False,
-    )
+    opened = read(b"Tactics: 2\nDriver: C\xe6sar", f"Content-Type: text/plain; charset={charset}")
+    assert (opened.fault, opened.detail, opened.text) == (code, charset, "")
 
 
 def test_flowed_lines_are_joined_but_not_a_blank_label():
     body = "Driver: Scor \r\npus\r\nChariot: \r\nTactics: 2"
-    reading = read(body, "Content-Type: text/plain; format=flowed; delsp=yes")
-    assert reading.fields == {"driver": "Scorpus", "tactics": 2}
+    opened = read(body, "Content-Type: text/plain; format=flowed; delsp=yes")
+    assert written(opened) == ["Driver: Scorpus", "Chariot:", "Tactics: 2"]
 
 
 @pytest.mark.parametrize(
@@ -183,25 +159,25 @@ def test_flowed_lines_are_joined_but_not_a_blank_label():
     ],
 )
 def test_html_is_read_as_it_shows(body):
-    reading = read(body, HTML)
-    assert (reading.fields, reading.problems) == ({"driver": "Scorpus", "tactics": 2}, ())
+    opened = read(body, HTML)
+    assert " ".join(written(opened)).replace(":", "") == "Driver Scorpus Tactics 2"
 
 
 def test_a_numbered_list_may_resume():
     body = "<ol><li>Macer<li>Scorpus<li>Aquila</ol><ol start=4><li>2<li>6<li>red</ol>"
-    assert list(read(body, HTML).fields.values()) == ["Macer", "Scorpus", "Aquila", 2, 6, "red"]
+    assert written(read(body, HTML)) == ["1. Macer", "2. Scorpus", "3. Aquila", "4. 2", "5. 6", "6. red"]
 
 
 @pytest.mark.parametrize("plain", ["", "Driver: ScorpusTactics: 2"])
 def test_html_serves_where_the_plain_part_is_empty_or_run_together(plain):
     raw = multipart("alternative", f"\n{plain}", f"{HTML}\n\n<div>Driver: Scorpus</div><div>Tactics: 2</div>")
-    assert fields_of(raw) == {"driver": "Scorpus", "tactics": 2}
+    assert typed_in(raw) == BOTH
 
 
 def test_text_counts_on_both_sides_of_a_picture_but_not_in_an_attachment():
     attached = "Content-Disposition: attachment\n\nFactio: red"
     raw = multipart("mixed", "\nDriver: Scorpus", "Content-Type: image/png\n\nPNG", "\nTactics: 2", attached)
-    assert fields_of(raw) == {"driver": "Scorpus", "tactics": 2}
+    assert typed_in(raw) == BOTH
 
 
 def test_an_entry_with_a_phone_photo_is_read():
@@ -209,7 +185,7 @@ def test_an_entry_with_a_phone_photo_is_read():
     mail.set_content("Tactics: 2")
     mail.add_attachment(b"PHOTO", "image", "jpeg", cte="7bit")
     raw = mail.as_bytes().replace(b"PHOTO", (b"A" * 76 + b"\r\n") * 370_000)
-    assert read_mail(raw, RULEBOOK).fields == {"tactics": 2}
+    assert written(open_mail(raw)) == ["Tactics: 2"]
 
 
 def nested(depth):
@@ -230,31 +206,33 @@ def nested(depth):
         (Fault.NESTED_TOO_DEEP, lambda: f"{HTML}\n\nTactics: 2{'<div>' * 300}Driver: Scorpus"),
         (Fault.TEXT_TOO_LONG, lambda: f"\nTactics: 2{' ' * limits.LONGEST_TEXT}"),
         (Fault.TEXT_TOO_LONG, lambda: f"{HTML}\n\nTactics: 2{' ' * limits.LONGEST_HTML}"),
-        (Fault.TEXT_TOO_LONG, lambda: f"\nTactics: 2\n{'x' * limits.LONGEST_TYPED}"),
         (Fault.BROKEN_MAIL, lambda: f"{HTML}\n\n<a {' '.join(f'a{n}' for n in range(999))}>Tactics: 2"),
         (Fault.BROKEN_MAIL, lambda: "Content-Type: multipart/mixed; boundary=b\n\nTactics: 2"),
-        (
-            Fault.NO_TEXT,
-            lambda: multipart("mixed", "\nSent from my iPhone", "Content-Type: image/png\n\nPNG"),
-        ),
     ],
 )
 def test_a_mail_that_cannot_be_read_whole_is_refused_whole(code, make):
-    reading = read_mail(f"From: t@example.org\n{make()}".encode(), RULEBOOK)
-    assert [each.code for each in reading.problems] == [code]
-    assert (bool(reading.orders), reading.envelope.sender) == (False, "t@example.org")
+    opened = open_mail(f"From: t@example.org\n{make()}".encode())
+    assert (opened.fault, opened.text, opened.envelope.sender) == (code, "", "t@example.org")
+
+
+def test_the_first_attachment_is_named():
+    raw = multipart("mixed", "\nSent from my iPhone", "Content-Type: image/png\n\nPNG")
+    assert open_mail(raw.encode()).attachment == "image/png"
 
 
 def test_a_mail_at_the_limits_is_read():
-    assert fields_of(nested(limits.DEEPEST_MIME)) == {"tactics": 2}
-    assert fields_of(multipart("mixed", *["\nTactics: 2"] * limits.MOST_PARTS)) == {"tactics": 2}
-    assert fields_of(f"{HTML}\n\n{'<div>' * (limits.DEEPEST_HTML - 2)}Tactics: 2") == {"tactics": 2}
+    assert typed_in(nested(limits.DEEPEST_MIME)) == ["Tactics: 2"]
+    assert (
+        typed_in(multipart("mixed", *["\nTactics: 2"] * limits.MOST_PARTS))
+        == ["Tactics: 2"] * limits.MOST_PARTS
+    )
+    assert typed_in(f"{HTML}\n\n{'<div>' * (limits.DEEPEST_HTML - 2)}Tactics: 2") == ["Tactics: 2"]
 
 
 def test_plain_mail_loads_no_heavy_library():
     script = (
-        "import sys, bot.reading as r; from bot.rules.nova_roma import RULEBOOK as b;"
-        "r.read_mail(b'\\nhelp', b);"
-        "print({'sqlalchemy', 'pydantic', 'apscheduler', 'lxml', 'inscriptis'} & set(sys.modules))"
+        "import sys, bot.mailtext as m; m.open_mail(b'\\nhelp').lines();"
+        "heavy = {'sqlalchemy', 'pydantic', 'apscheduler', 'lxml', 'inscriptis', 'asn1crypto'};"
+        "print(heavy & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -1,0 +1,71 @@
+"""The lines of a mail, with what is found out about each."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.mailtext.phrases import common, plain
+
+RULE = re.compile(r"[-_=*—\s]{4,}")
+_MARKS = re.compile(r"(?:[ \t]{0,8}>)+ ?")
+_LABEL = re.compile(r"[\s*]{0,9}([^\W\d][\w -]{0,20})[\s*]{0,3}[:：]")
+_LABELLED = re.compile(r"[\W\d_]{0,9}([^\W\d_][\w .'’/()-]{0,30})[\s*]{0,3}[:：](?!//)\W{0,9}\w")
+# Two bare dashes may be a writer's own separator, so a space or a mark of emphasis must go with them.
+_SIGNATURE = re.compile(r"(?!--$)[*_/]{0,3}-- {0,2}[*_/]{0,3} ?")
+_INVISIBLE = "\ufeff\u200b\ufffc"
+
+
+class Fit(Enum):
+    """How a row compares with the bot's mail in which it stands."""
+
+    SAME = auto()  # or else put there by a mail client
+    ADDED = auto()
+    CHANGED = auto()
+
+
+@dataclass
+class Row:
+    text: str
+    marks: int  # how many `>` stand before it
+    depth: int = 0  # in how many quotes it lies, marked or not
+    signature: bool = False  # the mark above one
+    introduces: bool = False  # part of an "On Monday X wrote:" or of a block of header lines
+    fit: Fit | None = None
+    begins_bots: bool = False  # the first row of a mail of the bot's
+    ends_bots: bool = False
+
+    @property
+    def greets(self) -> bool:
+        """As the bot does, unless its wording was changed."""
+        return bool(re.fullmatch(common()["bot"]["first_line"], self.text))
+
+    @property
+    def header(self) -> str:
+        found = _LABEL.match(self.text)
+        return plain(found[1]) if found else ""
+
+    @property
+    def label(self) -> str:
+        """Of a `label: value` line."""
+        found = _LABELLED.match(self.text)
+        return plain(found[1]) if found else ""
+
+
+def rows_of(text: str) -> list[Row]:
+    rows = [_row(line) for line in text.replace("\xa0", " ").replace("\u202f", " ").split("\n")]
+    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        # A client that wraps a long quoted line may leave its tail without a mark.
+        if row.text and below.marks and row.marks < above.marks and _is_cut_short(above.text):
+            row.marks = above.marks
+    return rows
+
+
+def _row(line: str) -> Row:
+    line = line.strip(_INVISIBLE)
+    marks = found[0] if (found := _MARKS.match(line)) else ""
+    text = line[len(marks) :]
+    return Row(text.strip(f" \t{_INVISIBLE}"), marks.count(">"), signature=bool(_SIGNATURE.fullmatch(text)))
+
+
+def _is_cut_short(text: str) -> bool:
+    return len(text) >= 60 and (text[-1].isalnum() or text[-1] == ",")
