@@ -40,7 +40,7 @@ def footer_of(stretch: Mapping[int, Row], *, alone: bool) -> dict[int, bool]:
         if set_off or not (opens and alone):
             found |= _footer_rows(block, set_off=set_off)
     first = min(found, default=max(stretch))
-    above = next((i for i in reversed(stretch) if i < first and stretch[i].text), first)
+    above = next((i for i in reversed(list(stretch)) if i < first and stretch[i].text), first)
     return found | {i: True for i in stretch if found and i >= above and _divider(stretch[i].text) == "rule"}
 
 

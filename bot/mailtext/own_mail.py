@@ -138,7 +138,8 @@ def _fits(inside: dict[int, Row], copy: Copy, below_body: Fit) -> Iterator[tuple
     original = copy.original
     kept = sum(len(span) for span in copy.spans.values() if span.start in original.body)
     for (above, before), (below, after) in pairwise(copy.spans.items()):
-        gap = {i: inside[i] for i in range(above + 1, below) if i in inside and inside[i].text}
+        # Blank rows and the underlines of headings have no words by which to know them.
+        gap = {i: inside[i] for i in range(above + 1, below) if i in inside and inside[i].text.strip("-=")}
         prose = [word for row in gap.values() if not row.label for word in words_of(row.text)]
         fit = below_body if after.start >= original.body.stop else Fit.ADDED
         if missing := set(original.words[before.stop : after.start]):

@@ -111,3 +111,8 @@ def test_a_sentence_that_the_bot_repeated_may_be_sent_again():
 
 def test_a_few_short_lines_leave_the_bots_mails_unfetched():
     assert written(mail(ENTRY), own_mails=object()) == ENTRY.split("\n")
+
+
+def test_the_underline_of_a_heading_is_the_bots_but_a_thumb_is_the_writers():
+    sent = SENT.replace(ENTRY, f"Your entry\n----------\n\n{ENTRY}")
+    assert written(mail(sent.replace(ENTRY, f"{ENTRY}\n👍")), [sent]) == ["👍"]
