@@ -4,21 +4,28 @@
 
 FOLDER holds either orders (*.eml, with their readings in expected.json) or the groups automatic/, ordinary/
 and replies/ (the last with the phrases that each reply keeps and drops in replies/expected.json).
+
+Orders whose labels leave out the writer's name are taken as mail in the writer's own words. There no wrong
+reading may be certain, 80 % of the orders must be read whole, and 30 % of the idle mails may draw a question.
 """
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from bot.reading import MailKind, Reading, read_mail
-from bot.rules.orders import Attack, of_kind
+from bot.rules.orders import Attack, CancelAttack, of_kind
 from bot.rules.rulebooks import RULEBOOKS
 
 DEFAULT = "nova-roma"
 HISTORY_DROPPED = 0.95
+READ_WHOLE = 0.8
+IDLE_ASKED = 0.3
+ARTICLE = re.compile(r"^(?:(?:the|il|lo|la|el|le|der|die|das|o|a) |l['’])", re.IGNORECASE)
 
 
 def read(path: Path, rulebook: str = DEFAULT) -> Reading:
@@ -27,7 +34,7 @@ def read(path: Path, rulebook: str = DEFAULT) -> Reading:
     return read_mail(header.encode() + path.read_bytes(), RULEBOOKS[rulebook])
 
 
-def stated(attacks: list[Attack]) -> dict[str, str]:
+def stated(attacks: list[Attack] | list[CancelAttack]) -> dict[str, Any]:
     return {key: str(value) for each in attacks[:1] for key, value in vars(each).items() if value}
 
 
@@ -54,9 +61,43 @@ def report(what: str, results: Mapping[str, bool], bar: float = 1) -> bool:
     return sum(results.values()) >= bar * len(results)
 
 
+def is_whole(reading: Reading, expected: Mapping[str, Any]) -> bool:
+    """Whether a mail in the writer's own words is read as labelled, their own name and articles apart."""
+
+    def bare(said: Mapping[str, Any]) -> dict[str, Any]:
+        # The labels are for games whose first round is the quarter-finals.
+        named = {key: "quarter" if value == "round-1" else value for key, value in said.items()}
+        return {key: ARTICLE.sub("", str(value)) for key, value in named.items() if key != "player"}
+
+    attacks, cancels = of_kind(Attack, reading.orders), of_kind(CancelAttack, reading.orders)
+    fields, dirty = reading.fields, stated(attacks) or ({"cancel": True, **stated(cancels)} if cancels else {})
+    if reading.kind is MailKind.DIRTY:
+        fields, dirty = dict(dirty), {}
+    return (
+        reading.kind in (expected["kind"], *expected.get("also", ()))
+        and bare(fields) == bare(expected.get("fields", {}))
+        and bare(dirty) == bare(expected.get("dirty", {}))
+    )
+
+
+def score_own_words(folder: Path, labels: Mapping[str, Any]) -> list[bool]:
+    readings = {name: read(folder / name, each.get("rulebook", DEFAULT)) for name, each in labels.items()}
+    whole = {name: is_whole(readings[name], labels[name]) for name in labels}
+    idle = [name for name in labels if labels[name]["kind"] == MailKind.UNKNOWN]
+    wrong = [name for name in labels if readings[name].certain and not whole[name]]
+    asked = [name for name in idle if readings[name].orders or readings[name].problems]
+    print(f"wrong readings that are certain: {len(wrong)} of {len(labels)}", *wrong, sep="\n  ")
+    enough = report("orders read whole", {n: whole[n] for n in labels if n not in idle}, READ_WHOLE)
+    print(f"idle mails that draw a question: {len(asked)} of {len(idle)}", *asked, sep="\n  ")
+    return [not wrong, enough, len(asked) <= IDLE_ASKED * len(idle)]
+
+
 def score_orders(folder: Path) -> list[bool]:
+    labels = json.loads((folder / "expected.json").read_text("utf-8"))
+    if not any("player" in each.get("fields", {}) for each in labels.values()):
+        return score_own_words(folder, labels)
     results = {}
-    for name, expected in json.loads((folder / "expected.json").read_text("utf-8")).items():
+    for name, expected in labels.items():
         rulebook = expected.get("rulebook", DEFAULT)
         if rulebook in RULEBOOKS:
             results[name] = is_right(read(folder / name, rulebook), expected)

@@ -94,6 +94,10 @@ def race(
     return print_table(rows)
 
 
+def _stated(order: Attack | CancelAttack) -> dict[str, Any]:
+    return {key: value for key, value in vars(order).items() if value}
+
+
 @app.command()
 def parse(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A mail, saved as .eml.")],
@@ -112,16 +116,19 @@ def parse(
     with file.open("rb") as stream:
         reading = read_mail(stream.read(LARGEST_MAIL + 1), book)
     fields: dict[str, Any] = reading.fields
-    dirty: dict[str, Any] = {}
-    for order in reading.orders:
-        if isinstance(order, Attack | CancelAttack):
-            flag = {"cancel": True} if isinstance(order, CancelAttack) else {}
-            dirty = flag | {key: value for key, value in vars(order).items() if value}
+    attacks = [_stated(order) for order in of_kind(Attack, reading.orders)]
+    cancels = [{"cancel": True} | _stated(order) for order in of_kind(CancelAttack, reading.orders)]
+    dirty = next(iter([*attacks, *cancels]), {})
+    plainly_said = reading.kind in (MailKind.STATUS, MailKind.HELP) or reading.answer is not None
+    certain = reading.certain or (plainly_said and not reading.doubts)
     same = any(order.same_as_last_time for order in of_kind(Enter, reading.orders))
     told: dict[str, Any] = {
         "kind": reading.kind,
         "fields": {MailKind.ENTRY: fields, MailKind.DIRTY: dirty}.get(reading.kind, {}),
+        "certain": certain and reading.kind is not MailKind.AUTOMATIC,
     }
+    if len(attacks) > 1:
+        told["dirty_actions"] = attacks
     if reading.kind is MailKind.ENTRY:
         told |= {key: value for key, value in (("dirty", dirty), ("same_as_last_time", same)) if value}
     problems = () if reading.kind is MailKind.AUTOMATIC else (*reading.problems, *book.check(fields))
@@ -136,6 +143,10 @@ def parse(
         *told["fields"].items(),
         *((f"dirty {k}", v) for k, v in told.get("dirty", {}).items()),
     ]
+    rows += [("also", " ".join(attack.values())) for attack in attacks[1:]]
     if told.get("same_as_last_time"):
         rows.append(("the rest", "as last time"))
+    if reading.orders and reading.kind is not MailKind.AUTOMATIC:
+        rows.append(("taken", "at once" if certain else "as a proposal, which a yes carries out"))
+    rows += [("not taken", text) for text in reading.not_taken]
     return print_table([*rows, *(("to mend", problem) for problem in told["problems"])])

@@ -116,14 +116,6 @@ class TwoDirtyActions(ToMend):
     pass
 
 
-class UnclearDirty(ToMend):
-    pass
-
-
-class UnclearWithdrawal(ToMend):
-    pass
-
-
 class WithdrawalWithOrder(ToMend):
     pass
 

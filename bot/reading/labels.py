@@ -1,206 +1,190 @@
 """Lines of the kind "Driver: Diocles", with any number of fields on each."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from bot.reading.courtesy import is_footer
-from bot.reading.notes import Notes
-from bot.reading.terms import (
-    COURTESY,
-    IDLE,
-    QUOTES,
-    Token,
-    Tokens,
-    find,
-    has,
-    is_abbreviation,
-    meanings,
-    only,
-)
-from bot.rules.rulebook import Field, FieldKind
+from bot.reading.tokens import QUOTES, Tokens, ends_sentence, find, has, meanings, only, unmarked
+from bot.reading.words import Words
+from bot.rules.rulebook import FieldKind, Rulebook
 
-_IN_LABELS = IDLE | {"field", "name", "hint", "round", "change", "entry"}
-_CORE = frozenset({"field", "name", "round"})
-_SEPARATORS = frozenset({":", "=", "- >", "= >", "- - >", "→"})
+_CORE = ("field", "name", "round")
+_IN_LABELS = (*_CORE, "hint", "filler", "please", "my", "is", "to", "and", "mark", "aside", "digits")
 _DASHES = frozenset("-–—")
 _BREAKS = frozenset(",;|/.!")
-_ORDERS = ("action", "dirty", "withdraw", "cancel")
-_LONGEST_LABEL = 20
+_BULLETS = frozenset("-–—•·◦▪‣●+>")
+_LONGEST_LABEL = 16
 
 
-@dataclass
-class Piece:
-    """A label's fields with their value; without fields, a stretch of prose."""
+class Piece(NamedTuple):
+    """A label with its value; without fields, a stretch of other text."""
 
-    fields: list[str]
-    terms: Tokens
+    fields: tuple[str, ...]
+    value: Tokens
+    label: Tokens = ()
 
 
-def pieces_of(terms: Tokens, notes: Notes) -> list[Piece]:
-    terms = without_marker(terms)
-    stars = [i for i, term in enumerate(terms) if term.text == "*"]
-    if stars == [0, len(terms) - 1]:
-        terms = terms[1:-1]
+class Form:
+    """The lines of one rulebook's form, and the words for them."""
+
+    def __init__(self, book: Rulebook, words: Words) -> None:
+        self.book, self.words = book, words
+        self.lines = {line.name: line for line in book.form}
+        self.final = next(iter(book.final_fields), None)
+
+    def is_name(self, name: str) -> bool:
+        return name in self.lines and self.lines[name].kind is FieldKind.NAME
+
+    def in_rounds(self, name: str, rounds: set[str]) -> tuple[str, ...]:
+        """The fields that a label means, given the rounds that are named with it."""
+        if rounds == {"final"}:
+            return (f"final_{name}",)
+        both = f"final_{name}" in self.lines and rounds & {"final", "all"}
+        return (name, f"final_{name}") if both else (name,)
+
+    def fields(self, label: Tokens) -> tuple[str, ...]:
+        """What a label names; nothing if it is no label."""
+        said, bracketed = [], False
+        for typed in label[: _LONGEST_LABEL + 1]:
+            bracketed = typed.text == "(" or (bracketed and typed.text != ")")
+            token = typed if bracketed else self.words.respelt(typed, *_CORE)
+            if not bracketed and (not token.plays(*_IN_LABELS) or token.text in (":", "=", "?", "!")):
+                return ()
+            said += [token] if not bracketed or token.plays("round") else []
+        rounds = set(meanings(said, "round"))
+        names = meanings(said, "field") or (["player"] if has(said, "name") else ["tactics"] * bool(rounds))
+        if len(names) != 1 or bracketed or len(label) > _LONGEST_LABEL or set(meanings(said, "digits")) - {"1"}:
+            return ()
+        return () if rounds and names[0] != "tactics" else self.in_rounds(names[0], rounds)
+
+
+def pieces_of(tokens: Tokens, form: Form) -> list[Piece]:
+    tokens = _without_emphasis(without_marker(tokens))
     pieces: list[Piece] = []
-    fields: list[str] = []
-    start = 0
-    for i in range(1, len(terms)):
-        if i > start and (width := _separator(terms, i)) is not None:
-            begin, named = _label_before(terms, start, i, notes, inside_value=bool(fields))
-            if named:
-                if fields or begin:
-                    pieces += _split_off_prose(fields, _trimmed(terms[start:begin]), notes)
-                fields, start = named, _value_start(terms, begin, i + width)
-    return pieces + _split_off_prose(fields, terms[start:], notes)
+    last, start = Piece((), ()), 0
+    for i in range(1, len(tokens)):
+        if i > start and (width := _separator(tokens, i)) is not None:
+            begin, fields = _label_before(tokens, start, i, form, in_value=bool(last.fields))
+            if fields and _may_follow(tokens[begin:i], tokens[i + width : i + width + 9], form):
+                pieces += _parted(last._replace(value=_trimmed(tokens[start:begin])), form)
+                last, start = Piece(fields, (), tokens[begin:i]), _value_start(tokens, begin, i + width)
+    pieces += _parted(last._replace(value=tokens[start:]), form)
+    return pieces if last.fields else _without_separator(tokens, form) or pieces
 
 
-def bare_label(terms: Tokens, notes: Notes) -> list[str]:
-    """The fields of a label that stands alone without a separator, as in a table's cell."""
-    said = [term for term in terms if "mark" not in term.roles]
-    return (
-        _fields(said, notes) if said and said[-1].plays(_CORE) and not has(said, "change", "i", "is") else []
-    )
-
-
-def without_marker(terms: Tokens) -> Tokens:
-    """Without a bullet, or a list's number or letter."""
-    start = 0
-    while start < len(terms) - 1 and terms[start].text in "-–—•·◦▪‣●+>":
-        start += 1
-    if len(terms) > start + 1 and terms[start].text == "*" and terms[start + 1].gap:
-        start += 1
-    rest = terms[start:]
-    marker = marker_of(rest)
-    if not marker or only(rest[marker[1] :], IDLE | {"round"}):
-        return rest
-    # A letter may be a name's initial.
-    listed = "digits" in rest[0].roles or has(rest, "field", "name", "round", "action", "withdraw")
-    return rest[marker[1] :] if listed else rest
-
-
-def marker_of(terms: Tokens) -> tuple[int, int] | None:
-    """The place that "3)" or "C." gives a line in a list, and how many terms it takes."""
-    start = int(bool(terms) and terms[0].text in "(#")
-    if len(terms) < start + 2 or terms[start + 1].text not in (".", ")", ":", "-", "–", "/"):
+def marker_of(tokens: Tokens) -> tuple[int, int] | None:
+    """The place that "3)" or "C." gives a line in a list, and how many tokens it takes."""
+    start = int(bool(tokens) and tokens[0].text in "(#")
+    if len(tokens) < start + 3 or tokens[start + 1].text not in (".", ")", ":", "-", "–", "/"):
         return None
-    key = terms[start].key
-    width = (
-        start + 2 + (len(terms) > start + 2 and terms[start + 2].text in ")-" and not terms[start + 2].gap)
-    )
+    key = tokens[start].key
+    width = start + 2 + (tokens[start + 2].text in ")-" and not tokens[start + 2].gap)
     if key.isdecimal() and len(key) < 3:
         return int(key), width
     return (ord(key) - ord("a") + 1, width) if len(key) == 1 and "a" <= key <= "l" else None
 
 
-def _separator(terms: Tokens, i: int) -> int | None:
-    """How many terms wide the separator here is. A tab takes none."""
-    term = terms[i]
-    leader = term.text in ".…" and (
-        term.text == "…" or any(each.text == "." for each in terms[i + 1 : i + 2])
-    )
-    if term.key in _SEPARATORS or term.text in _DASHES or (i <= 2 and (leader or term.text == ";")):
-        return 1
-    return 0 if "\t" in term.gap or len(term.gap) > 1 else None
+def without_bullet(tokens: Tokens) -> Tokens:
+    start = next((i for i, token in enumerate(tokens) if token.text not in _BULLETS), 0)
+    starred = len(tokens) > start + 1 and tokens[start].text == "*" and tokens[start + 1].gap
+    return tokens[start + bool(starred) :]
 
 
-def _value_start(terms: Tokens, label: int, start: int) -> int:
-    """Past the rest of the separator, and past the end of emphasis that began before the label."""
-    emphasis = "".join(term.text for term in terms[max(label - 1, 0) : label + 1] if term.text in "*_")
-    while start < len(terms) and not terms[start].gap and terms[start].text in f"-=:.…{emphasis}":
-        if terms[start].text == "-" and has(terms[start + 1 : start + 2], "digits"):
-            break
-        start += 1
-    return start + (start < len(terms) and terms[start].text in ":=")
+def without_marker(tokens: Tokens) -> Tokens:
+    tokens = without_bullet(tokens)
+    marker = marker_of(tokens)
+    # A letter may be a name's initial, and a number a choice of tactics.
+    return tokens[marker[1] :] if marker and has(tokens, "field", "name", "plain") else tokens
+
+
+def _without_emphasis(tokens: Tokens) -> Tokens:
+    wrapped = len(tokens) > 2 and tokens[0].text == tokens[-1].text == "*"
+    return tokens[1:-1] if wrapped and all(token.text != "*" for token in tokens[1:-1]) else tokens
+
+
+def _separator(tokens: Tokens, i: int) -> int | None:
+    """How many tokens wide the separator here is. A tab takes none."""
+    token = tokens[i]
+    if "mark" in token.roles or "arrow" in token.roles:
+        dots = token.text == "…" or [each.text for each in tokens[i : i + 2]] == [".", "."]
+        if token.key in (":", "=") or token.text in _DASHES or token.plays("arrow"):
+            return 1
+        if i <= 2 and (dots or token.text == ";"):
+            return 1
+    return 0 if token.gap == "\t" or len(token.gap) > 1 else None
 
 
 def _label_before(
-    terms: Tokens, start: int, end: int, notes: Notes, *, inside_value: bool
-) -> tuple[int, list[str]]:
-    places = range(max(start, end - _LONGEST_LABEL), end)
-    for i in places:
-        set_off = i > start and (
-            terms[i - 1].text in _BREAKS or len(terms[i].gap) > 1 or terms[i].gap == "\t"
-        )
-        if inside_value and i == start and not _is_colon(terms[end]):
-            continue
-        if (i == start or set_off) and (not inside_value or set_off or terms[i].plays(_CORE)):
-            fields = _fields(terms[i:end], notes)
-            if fields and (
-                inside_value
-                or not has(terms[max(start, i - _LONGEST_LABEL) : i], "doubt", "question", "past")
-            ):
-                return i, fields
-    if not _is_colon(terms[end]):
-        return 0, []
-    for i in places:
-        if terms[i].plays({"field", "name", "round", "my"}) and (fields := _fields(terms[i:end], notes)):
-            if inside_value or (
-                i < _LONGEST_LABEL and only(terms[:i], IDLE | COURTESY | {"change", "entry", "yes"})
-            ):
-                return i - (inside_value and i > start + 1 and terms[i - 1].text in ("and", "&")), fields
+    tokens: Tokens, start: int, end: int, form: Form, *, in_value: bool
+) -> tuple[int, tuple[str, ...]]:
+    colon = tokens[end].key in (":", "=")
+    for i in range(max(start, end - _LONGEST_LABEL), end):
+        before = tokens[i - 1].text if i > start else ""
+        set_off = before in _BREAKS or tokens[i].gap == "\t" or len(tokens[i].gap) > 1
+        if in_value:
+            begins = (set_off and i > start) or (colon and tokens[i].plays(*_CORE))
+        else:
+            begins = i == start or set_off or before == ":"
+        if begins and (fields := form.fields(tokens[i:end])):
+            return i - (in_value and i > start + 1 and before in ("and", "&")), fields
+    return 0, ()
+
+
+def _may_follow(label: Tokens, value: Tokens, form: Form) -> bool:
+    """A round alone is a label only for tactics, and "Tactics: 2 (final: 6)" has no second label."""
+    if has(label, "field", "name") or not has(label, "round"):
+        return True
+    return "tactics" in form.lines and has(value, "digits", "cue", "same") and not has(value, "plain")
+
+
+def _value_start(tokens: Tokens, label: int, start: int) -> int:
+    """Past the rest of the separator, and past the end of emphasis that began before the label."""
+    emphasis = "".join(token.text for token in tokens[max(label - 1, 0) : label + 1] if token.text in "*_")
+    while start < len(tokens) and not tokens[start].gap and tokens[start].text in f"-=:.…{emphasis}":
+        if tokens[start].text == "-" and has(tokens[start + 1 : start + 2], "digits"):
             break
-    return 0, []
+        start += 1
+    return start + (start < len(tokens) and tokens[start].text in (":", "="))
 
 
-def _is_colon(term: Token) -> bool:
-    return term.key in (":", "=")
-
-
-def _fields(label: Tokens, notes: Notes) -> list[str]:
-    if len(label) > _LONGEST_LABEL:
-        return []
-    said = []
-    bracketed = False
-    for term in label:
-        bracketed = term.text == "(" or (bracketed and term.text != ")")
-        if bracketed and "round" not in term.roles:
-            continue
-        term = notes.words.respelt(term, "field", "name", "round")
-        if not term.plays(_IN_LABELS) or term.key in _SEPARATORS:
-            return []
-        said.append(term)
-    names = meanings(said, "field") or (["player"] if has(said, "name") else [])
-    if len(names) != 1 or bracketed or has(label, "action"):
-        return []
-    line = notes.line(names[0])
-    if has(said, "round") and line and not line.highest:
-        return []
-    return notes.in_rounds(names[0], said)
-
-
-def _trimmed(terms: Tokens) -> Tokens:
-    end = len(terms)
-    while end and terms[end - 1].text in ",;|/.-–—":
+def _trimmed(tokens: Tokens) -> Tokens:
+    end = len(tokens)
+    while end and tokens[end - 1].text in ",;|/.-–—(":
         end -= 1
-    return terms[:end]
+    return tokens[:end]
 
 
-def _split_off_prose(fields: list[str], terms: Tokens, notes: Notes) -> list[Piece]:
-    """A value ends where a sentence about something else begins: "Factio: green. Sabotage the reds"."""
-    line = notes.line(fields[0]) if fields else None
-    if not line or not terms or terms[-1].text in QUOTES.get(terms[0].text, ""):
-        return [Piece(fields, terms)]
-    footer = find(terms, "footer")
-    if footer and is_footer(terms[footer:]) and has(terms[footer + 1 : footer + 2], "my"):
-        terms = terms[:footer]
-    for i in range(1, len(terms) - 1):
-        wide = len(terms[i].gap) > 1
-        parts = wide or terms[i].text in _BREAKS or "and" in terms[i].roles
-        if parts and not (
-            terms[i].text == "." and is_abbreviation(terms[i - 1]) and line.kind is FieldKind.NAME
-        ):
-            start = i + (not wide)
-            if _is_new_matter(terms[start : start + 9], line, after_stop=terms[i].text in ".;!"):
-                return [Piece(fields, terms[:i]), Piece([], terms[start:])]
-    return [Piece(fields, terms)]
+def _without_separator(tokens: Tokens, form: Form) -> list[Piece]:
+    """As in "Tactics 2" and "Factio Praesina". "Team Green" may be a cheer."""
+    at = find(tokens, "digits", "factio")
+    label, value = tokens[:at], tokens[at:]
+    if not value or not only(value[1:], ("please", "thanks", "stop")) or not has(label, "field"):
+        return []
+    fields = form.fields(label) if only(label, ("field", "round")) else ()
+    fitting = label[0].key == "factio" or (value[0].plays("digits") and fields and not form.is_name(fields[0]))
+    return [Piece(fields, value, label)] if fields and fitting else []
 
 
-def _is_new_matter(rest: Tokens, line: Field, *, after_stop: bool) -> bool:
-    said = [term for term in rest if not term.plays(IDLE)]
-    if len(said) > 1 and said[0].roles.get("field", line.name) != line.name:
-        named = said[1].capital and (not said[0].capital or has(rest, "is")) and not said[1].roles
-        return line.kind is not FieldKind.NAME or named or has(said[1:3], "digits", "factio")
-    if line.kind is not FieldKind.NAME:
-        return has(said[: None if after_stop else 1], *_ORDERS)
-    # A chariot may be called "Wine, Women and Murder".
-    ordered = (after_stop and has(rest, "factio", "i")) or any(map(_is_colon, rest))
-    return has(said[:1], "thanks") or (has(said[:1], *_ORDERS) and ordered)
+def _parted(piece: Piece, form: Form) -> list[Piece]:
+    """A value ends where something else begins: "Factio: green. Sabotage the reds"."""
+    value = piece.value
+    if not piece.fields or len(value) < 2 or value[-1].text in QUOTES.get(value[0].text, ""):
+        return [piece] if piece.fields or value else []
+    for i in range(1, len(value)):
+        if value[i].plays("footer") and has(value[i + 1 : i + 2], "my"):
+            return [piece._replace(value=_trimmed(value[:i])), Piece((), value[i:])]
+        if value[i].plays("pause", "and") and _is_new_matter(value, i, is_name=form.is_name(piece.fields[0])):
+            return [piece._replace(value=value[:i]), Piece((), value[i + 1 :])]
+    return [piece]
+
+
+def _is_new_matter(value: Tokens, i: int, *, is_name: bool) -> bool:
+    rest = unmarked(value[i + 1 : i + 12])
+    said = [token for token in rest if not token.plays("filler", "my")]
+    if len(said) > 1 and said[0].plays("field") and (not is_name or not said[0].capital or has(said, "digits")):
+        return True
+    if rest and only(rest, ("thanks", "please")):
+        return True
+    if value[i].text != ";" and not ends_sentence(value, i):
+        return has(said[:1], "plain") and has(said, "factio")
+    if is_name:
+        return any(token.text.islower() and not token.plays("particle") for token in rest)
+    return has(rest, "plain", "field", "i", "farewell")

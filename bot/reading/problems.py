@@ -21,20 +21,22 @@ class Code(StrEnum):
     TWO_FACTIONES = "two_factiones"  # field; detail: the value as typed
     FACTIO_NOT_RACING = "factio_not_racing"  # field (None in a dirty action); detail: the factio, as "gold"
     GIVEN_TWICE = "given_twice"  # field; detail: the different values, joined by " / "
-    UNCLEAR_VALUE = "unclear_value"  # field (of any kind); detail: the value or the sentence as typed
+    UNCLEAR_VALUE = "unclear_value"  # field (of any kind); detail: the value as typed
 
     # Part of an entry, but of no known field.
-    UNCLEAR_LINE = "unclear_line"  # detail: the line or lines as typed, joined by " / "
+    UNCLEAR_LINE = "unclear_line"  # detail: the line as typed
 
     # The dirty action or the withdrawal is left out.
-    DIRTY_NEEDS_FACTIO = "dirty_needs_factio"  # no colour, or several; detail: "sabotage" or "assassination"
-    TWO_DIRTY_ACTIONS = "two_dirty_actions"  # they differ in action, colour or round
-    UNCLEAR_DIRTY = "unclear_dirty"  # perhaps a dirty action, or its cancelling; detail: the sentence
-    UNCLEAR_WITHDRAWAL = "unclear_withdrawal"  # perhaps a withdrawal; detail: the sentence
+    DIRTY_NEEDS_FACTIO = "dirty_needs_factio"  # no colour; detail: "sabotage" or "assassination"
+    TWO_DIRTY_ACTIONS = "two_dirty_actions"  # for one round
     WITHDRAWAL_WITH_ORDER = "withdrawal_with_order"  # beside an entry or a dirty action; neither is taken
 
 
 def problem(code: Code | Fault, field: str | None = None, detail: object = "") -> Problem:
-    """The detail goes back to the writer in a mail, so it is made one short, printable line."""
-    line = "".join(c for c in " ".join(str(detail)[: 10 * _LONGEST_DETAIL].split()) if c.isprintable())
-    return Problem(code.value, field, line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…")
+    return Problem(code.value, field, shortened(str(detail)))
+
+
+def shortened(text: str) -> str:
+    """What goes back to the writer in a mail is made one short, printable line."""
+    line = "".join(c for c in " ".join(text[: 10 * _LONGEST_DETAIL].split()) if c.isprintable())
+    return line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…"

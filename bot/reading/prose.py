@@ -1,70 +1,199 @@
-"""Orders in plain sentences. A clause counts only when every word of it is accounted for."""
+"""From talk to sentences whose tokens know more: which are names or numbers, and which are not meant."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
-from bot.reading.clauses import Mood, clauses_of, sentences_of
-from bot.reading.commands import read_command
-from bot.reading.courtesy import is_courtesy
-from bot.reading.notes import Notes
-from bot.reading.statements import read_statement
-from bot.reading.terms import HEDGES, IDLE, Token, Tokens, has, only
+from bot.reading.layout import Row, is_wrapped
+from bot.reading.tokens import QUOTES, Token, Tokens, ends_sentence, find, has, only, sentences_of, spelled
+from bot.reading.values import NUMERALS, number_of
+from bot.reading.words import Words
 
-_LONGEST_CLAUSE = 60
-_EMPTY = IDLE | {"yes", "no", "agree", "addressee"}
-
-
-def read_prose(terms: Tokens, notes: Notes, above: Tokens, *, labelled: bool = False) -> bool:
-    """Whether the last clause was understood. `above` is an unfinished line that was not."""
-    understood = True
-    for sentence in sentences_of(terms):
-        understood = _read_sentence(sentence, notes, above, labelled)
-        above = []
-    return understood
+# These words are capitalised for other reasons than being names.
+_CLOSED = ("factio", "field", "name", "round", "i", "my", "action", "dirty", "entry", "digits", "greeting")
+_NEVER_IN_NAMES = ("i", "please", "thanks", "instead", "change", "greeting", "farewell", "aside", "footer")
+_VALUES = ("proper", "numeral", "factio", "cue")
+_BREAKS = ("pause", "and", "but", "so", "reason")
+_LONGEST_NAME = 14
 
 
-def _read_sentence(sentence: Tokens, notes: Notes, above: Tokens, labelled: bool) -> bool:
-    clauses = clauses_of(sentence)
-    notes.retracted |= has(sentence, "retract")
-    # "But only if they are in my race." is a condition on the sentence before it.
-    opening = [term for term in sentence[:6] if not term.plays(IDLE | {"but"})][:1]
-    notes.retracted |= has(opening, "if") and len(clauses) == 1 and not has(sentence, "question")
-    formal = any(term.text == ":" for term in sentence[1:4])
-    mood = Mood(
-        asked=any(term.text in "?¿" for term in sentence),
-        hedged=has(above, "doubt", "question")
-        or any(has(c.terms, "doubt") for c in clauses if not _is_reason(c.opener)),
-        loose=bool(above) and (not formal or has(above, *HEDGES)),
-        told=_tells(above),
-        requested=has(sentence, "request"),
-        labelled=labelled,
-    )
-    understood = True
-    for i, clause in enumerate(clauses):
-        terms = clause.terms
-        if i and only(terms, {"not", "no", "mark"}):
-            notes.retracted = True
-        empty = is_courtesy(terms) or (only(terms, _EMPTY) and not has(terms, "is"))
-        if empty or (_is_reason(clause.opener) and not has(terms, "action", "withdraw")):
+@dataclass(frozen=True)
+class Sentence:
+    tokens: Tokens
+    place: int
+    topic: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return spelled(self.tokens)
+
+
+def sentences_in(talk: Sequence[Row], words: Words) -> list[Sentence]:
+    return [
+        Sentence(_with_manners(_hedged(_with_numerals(_with_names(tokens, words))), words), row.place, row.topic)
+        for row, text in _unwrapped(talk, words)
+        for tokens in sentences_of(words.tokens(text))
+    ]
+
+
+def clauses_of(tokens: Tokens) -> list[range]:
+    cuts = [i for i, token in enumerate(tokens) if i and token.plays(*_BREAKS) and not _binds(tokens, i)]
+    return [range(a, b) for a, b in pairwise([0, *cuts, len(tokens)])]
+
+
+def _binds(tokens: Tokens, i: int) -> bool:
+    """A label's colon parts nothing, and nor does the Italian "è", though it folds to "e"."""
+    return tokens[i].text.lower() in ("è", "é") or (tokens[i].text == ":" and tokens[i - 1].plays("field", "round"))
+
+
+def _unwrapped(talk: Sequence[Row], words: Words) -> Iterator[tuple[Row, str]]:
+    """Joins the lines of a sentence, lest "I would never" be parted from "sabotage the reds"."""
+    starts = [i for i, row in enumerate(talk) if not i or not _runs_on(talk[i - 1], row, words)]
+    for a, b in pairwise([*starts, len(talk)]):
+        yield talk[a], " ".join(spelled(row.tokens) for row in talk[a:b])
+
+
+def _runs_on(above: Row, below: Row, words: Words) -> bool:
+    if below.place != above.place + 1 or below.tokens[0].text in "-*•":
+        return False
+    last = above.tokens[-1]
+    if last.text in ",:" or is_wrapped(above.tokens, below.tokens):
+        return True
+    (last,) = words.tokens(last.text)[-1:]
+    open_end = last.plays("not", "if", "filler", "to", "is", "my", "and", "doubt", "instead", "hearsay")
+    return (open_end and not last.capital) or has(words.tokens(below.tokens[0].text), "if", "but", "instead")
+
+
+def _with_names(tokens: Tokens, words: Words) -> list[Token]:
+    """Each name becomes one token with the role "proper"; a run of unknown small words gets "small"."""
+    found: list[Token] = []
+    i = 0
+    while i < len(tokens):
+        end, role = _name_at(tokens, i)
+        run = tokens[i:end]
+        if role and len(run) > 1:
+            found.append(Token(spelled(run), run[0].gap, " ".join(token.key for token in run), {role: ""}))
+        else:
+            found.append(run[0].also(role) if role else run[0])
+        if role == "small" and len(run) == 1 and len(run[0].key) > 5:
+            slip = words.respelt(run[0], "field", "action", "withdraw")
+            found[-1] = slip if slip.roles else found[-1]
+        i = end
+    return found
+
+
+def _name_at(tokens: Tokens, i: int) -> tuple[int, str]:
+    first, ahead = tokens[i], tokens[i + 1 : i + _LONGEST_NAME]
+    if first.text in QUOTES and (first.gap or not i):
+        close = next((n for n, token in enumerate(ahead) if token.text in QUOTES[first.text]), 0)
+        choice = only(ahead[:close], ("cue", "manoeuvre", "filler", "digits", "factio"))
+        return (i + close + 2, "proper") if close and not choice else (i + 1, "")
+    if not first.roles and not first.capital:
+        return i + 1 + next((n for n, t in enumerate(ahead) if t.roles or t.capital), len(ahead)), "small"
+    before = tokens[max(i - 2, 0) : i]
+    called = has(before[-1:], "called") or (has(before[:1], "field.chariot") and has(before[1:], "is"))
+    if not first.capital or (first.roles and not i) or (first.plays(*_NEVER_IN_NAMES) and not called):
+        return i + 1, ""
+    if first.plays("field", "my", "name") and not called:
+        return i + 1, ""
+    end = _end_of_name(tokens, i, called=called)
+    run = [token for token in tokens[i:end] if token.capital]
+    closed = all(t.plays(*_CLOSED, "trait", "filler") or t.key in NUMERALS or len(t.key) == 1 for t in run)
+    return (i + 1, "") if closed and not (called and (len(run) > 1 or before[-1].plays("called"))) else (end, "proper")
+
+
+def _end_of_name(tokens: Tokens, start: int, *, called: bool) -> int:
+    end = start + 1
+    for i in range(end, min(start + _LONGEST_NAME, len(tokens))):
+        token, after = tokens[i], tokens[i + 1 : i + 3]
+        last = only(after[:1], ("stop", "and"))
+        if token.capital:
+            new_label = token.plays("field", "my", "name") and not last
+            if token.plays(*_NEVER_IN_NAMES) or new_label or (i > end and token.plays(*_CLOSED) and not called):
+                break
+            end = i + 1
+        elif token.plays("and"):
+            if not (after and not after[0].roles and only(after[1:], ("stop",))) or token.text in ("è", "é", "est"):
+                break
+        elif not token.plays("particle") and (token.text != "." or ends_sentence(tokens, i)):
+            break
+    return end
+
+
+def _with_numerals(tokens: Tokens) -> list[Token]:
+    """Gives the role "numeral" to numbers that count nothing, as the "2" of "2 days" does."""
+    found = list(tokens)
+    for i, token in enumerate(tokens):
+        number = number_of(token)
+        before, after = tokens[max(i - 1, 0) : i], tokens[i + 1 : i + 3]
+        if number is None or number > 99 or has(before, "placing") or has(after[:1], "unit"):
             continue
-        if len(terms) > _LONGEST_CLAUSE:
-            terms = terms[:_LONGEST_CLAUSE]
-            mood = replace(mood, hedged=True)
-        after = clauses[i + 1] if i + 1 < len(clauses) else None
-        tail = (
-            after.terms
-            if after and after.opener and not after.opener.plays({"field", "round", "reason"})
-            else []
-        )
-        here = replace(mood, loose=mood.loose or _is_reason(clause.opener), last=after is None)
-        understood = read_statement(terms, tail, here, notes) or read_command(terms, here, notes)
-        # In "they cheat and sabotage the reds", the second verb has the subject of the first.
-        mood = replace(mood, loose=not understood, told=not understood and _tells(terms))
-    return understood
+        labelled = has(before, "field", "choose") or has(after[:1], "field.tactics")
+        if token.plays("digits"):
+            decimal = any(t.text in ".:/," and u.plays("digits") and not u.gap for t, u in pairwise(after))
+            free = not decimal and token.gap not in ("-",) and (labelled or not has(after[:1], "small"))
+            free = free and not (before and before[0].text in ".:/" and not token.gap and has(tokens[i - 2 : i - 1], "digits"))
+        elif token.plays("number", "ordinal"):
+            free = only(after[:1], ("mark", "please", "to", "filler", "and", "instead", "number.1", "if"))
+            free = (free and not token.plays("filler", "number.1")) or (labelled and not has(after[:1], "small", "cue", "field.driver", "field.chariot", "field.factio", "action", "dirty", "proper", "manoeuvre") and not (token.plays("filler") and has(after[:1], "field")))
+        else:
+            free = token.text.isupper() and (has(before, "field.tactics") or len(token.key) > 1)
+        found[i] = token.also("numeral", str(number)) if free else token
+    return found
 
 
-def _tells(terms: Tokens) -> bool:
-    return has(terms, "past") or (has(terms, "field") and has(terms, "digits") and not has(terms, "not"))
+def _hedged(tokens: Tokens) -> list[Token]:
+    """Gives the role "hedged" to what is asked, denied, doubted, past, supposed or only reported."""
+    found: list[Token] = []
+    lasting = ""
+    asking = any(token.text == "?" for token in tokens[-3:])
+    request = has(tokens, "request") and not has(tokens[: find(tokens, "request")], "question")
+    clauses = clauses_of(tokens)
+    for span in clauses:
+        clause = tokens[span.start : span.stop]
+        lasting = "" if has(clause[:1], "but", "so") else lasting
+        lasting = "unreal" if has(clause, "unreal") else lasting
+        opens = has([t for t in clause if not t.plays("mark", "and", "but", "filler")][:1], "question")
+        last = span.stop >= len(tokens) - 2 and len(clause) > 1
+        if not request and ((opens and (asking or not span.start)) or (asking and last and not has(clause, "change"))):
+            lasting = "question"
+        whole = "past" if has(clause, "past") or (span.start and has(clause[:1], "reason")) else lasting
+        found += _hedged_clause(clause, whole)
+        lasting = "hearsay" if has(clause, "hearsay") else lasting
+    return found
 
 
-def _is_reason(opener: Token | None) -> bool:
-    return opener is not None and "reason" in opener.roles
+def _hedged_clause(clause: Tokens, whole: str) -> Iterator[Token]:
+    onward = ""
+    for i, token in enumerate(clause):
+        if onward == "if" and (token.plays("round") or (token.plays("i", "then") and not clause[i - 1].plays("if"))):
+            onward = ""
+        yield token.also("hedged", whole or onward) if whole or onward else token
+        after = clause[i + 1 : i + 4]
+        if onward == "old" and token.plays(*_VALUES):
+            onward = ""
+        elif token.plays("instead", "old") or (token.plays("from") and has(after, "to") and has(after[:2], "numeral")):
+            onward = onward or "old"
+        elif token.plays("not") and not (token.key == "no" and _is_no_denial(after)):
+            onward = onward or "not"
+        else:
+            onward = onward or next((role for role in ("hearsay", "if") if token.plays(role)), "")
+
+
+def _is_no_denial(after: Tokens) -> bool:
+    """The Portuguese "no final" is "in the final", and "No I want" lacks only its comma."""
+    return has(after[:1], "round", "field.chariot", "proper") or spelled(after)[:2] in ("I ", "I'", "i ")
+
+
+def _with_manners(tokens: list[Token], words: Words) -> list[Token]:
+    """Gives the role "manner" to a word in each stretch that describes tactics."""
+    found = list(tokens)
+    for clause in clauses_of(tokens):
+        cues = [i for i in clause if tokens[i].plays("cue") and not tokens[i].plays("hedged", "round")][:8]
+        while cues:
+            tails = (n for n in range(len(cues), 0, -1) if len(words.tactics([tokens[i] for i in cues[:n]])) == 1)
+            count = next(tails, 0)
+            for number in words.tactics([tokens[i] for i in cues[:count]]):
+                found[cues[0]] = tokens[cues[0]].also("manner", str(number))
+            cues = cues[count or 1 :]
+    return found

@@ -1,21 +1,28 @@
-"""The stages of reading, in their order."""
+"""The stages of reading, in their order: lines, rows, claims, orders."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.mailtext import Fault, Machine, Opened, open_mail, open_text, subjects
+from bot.mailtext import Fault, Line, Machine, Opened, Source, open_mail, open_text, subjects
 from bot.mailtext.limits import LONGEST_TYPED
+from bot.mailtext.phrases import plain
 from bot.mailtext.typed import text_of_lines
-from bot.reading.courtesy import answer_of, says_nothing
-from bot.reading.layout import read_lines
-from bot.reading.notes import Notes
+from bot.reading.claims import Claim
+from bot.reading.courtesy import answer_of
+from bot.reading.labels import Form
+from bot.reading.layout import Row, rows_of
+from bot.reading.loose import guess
 from bot.reading.problems import problem
-from bot.reading.reading import MailKind, Reading, Situation
-from bot.reading.terms import Tokens, has
+from bot.reading.prose import Sentence, sentences_in
+from bot.reading.reading import Doubt, MailKind, Reading, Situation
+from bot.reading.scene import NO_SCENE, scene_of
+from bot.reading.sifting import sift
+from bot.reading.strict import read_strictly
+from bot.reading.tokens import has
 from bot.reading.weighing import weigh
-from bot.reading.words import words_of
+from bot.reading.words import loose_words, strict_words
 from bot.rules.rulebook import Rulebook
 
-_TALK = ("question", "doubt", "past", "denial", "retract", "action", "withdraw")
 _NOTHING_KNOWN = Situation()
 
 
@@ -34,44 +41,73 @@ def read(mail: Opened, rulebook: Rulebook, situation: Situation) -> Reading:
     elif envelope.machine in (Machine.BOUNCE, Machine.OTHER):
         reading = Reading(envelope, MailKind.AUTOMATIC)
     else:
-        reading = _read_persons(mail, rulebook, situation)
+        reading = _read_persons(mail, Form(rulebook, strict_words(rulebook.name)), situation)
     if envelope.machine:
-        reading = replace(reading, kind=MailKind.AUTOMATIC, answer=None, problems=())
+        reading = replace(reading, kind=MailKind.AUTOMATIC, answer=None, problems=(), cheering=False)
     ours = subjects.is_ours(envelope.subject, situation.subject)
     return replace(reading, envelope=envelope, our_subject=ours, whole_text=mail.text)
 
 
-def _read_persons(mail: Opened, rulebook: Rulebook, situation: Situation) -> Reading:
-    body, lines = _read_body(mail, rulebook, situation)
-    if body.kind is not MailKind.UNKNOWN or body.problems:
-        return body
-    prefixes = subjects.prefixes(mail.envelope.subject)
-    # A reply's subject may be left from an earlier order.
-    if mail.envelope.subject and (not prefixes or (prefixes == {"reply"} and says_nothing(lines))):
-        remainder = subjects.remainder(mail.envelope.subject, situation.subject)
-        subject = read_text(remainder, rulebook)
-        # A title such as "Chariot Racing" names no chariot.
-        if ":" not in remainder and subject.fields.keys() & {"driver", "chariot"}:
-            subject = body
-        # Above a question or a complaint, "Sabotage the reds" is only the topic.
-        topical = any(has(line, *_TALK) for line in lines)
-        ordered = (subject.orders or subject.name or subject.kind is MailKind.DIRTY) and not topical
-        if ordered or subject.kind in (MailKind.STATUS, MailKind.HELP):
-            return replace(subject, text=body.text)
-    if says_nothing(lines) and mail.attachment:
-        return replace(body, problems=(problem(Fault.NO_TEXT, None, mail.attachment),))
-    return body
-
-
-def _read_body(mail: Opened, rulebook: Rulebook, situation: Situation) -> tuple[Reading, list[Tokens]]:
+def _read_persons(mail: Opened, form: Form, situation: Situation) -> Reading:
     lines = mail.lines(situation.own_mails)
     text = text_of_lines(lines)
     if len(text) > LONGEST_TYPED:
         too_long = problem(Fault.TEXT_TOO_LONG, None, LONGEST_TYPED)
-        return Reading(mail.envelope, MailKind.UNKNOWN, problems=(too_long,), text=text), []
-    notes = Notes(rulebook, words_of(rulebook.name))
-    typed = read_lines(lines, notes)
-    read = weigh(notes)
-    writer = f"{mail.envelope.sender} {mail.writer}"
-    answer = answer_of(typed, writer) if read.kind is MailKind.UNKNOWN and not read.orders else None
-    return replace(read, answer=None if answer and read.problems else answer, text=text), typed
+        return Reading(mail.envelope, MailKind.UNKNOWN, problems=(too_long,), text=text)
+    rows = rows_of(lines, form)
+    writer = plain(f"{situation.name} {mail.writer} {mail.envelope.sender.partition('@')[0]}").split()
+    reading = _read_rows(rows, lines, form, situation, {word for word in writer if len(word) > 2})
+    if reading.kind is MailKind.UNKNOWN and not reading.problems and reading.answer is None:
+        reading = _read_subject(mail.envelope.subject, rows, form, situation) or reading
+        if not rows and mail.attachment and reading.kind is MailKind.UNKNOWN:
+            reading = replace(reading, problems=(problem(Fault.NO_TEXT, None, mail.attachment),))
+    return replace(reading, text=text)
+
+
+def _read_rows(
+    rows: Sequence[Row], lines: Sequence[Line], form: Form, situation: Situation, writer: set[str]
+) -> Reading:
+    claims, talk = read_strictly(rows, form, writer)
+    if not claims and (answer := answer_of([row.tokens for row in talk], writer)) is not None:
+        plainly = answer or sum(len(row.tokens) for row in talk) < 8
+        if plainly:
+            return replace(weigh([], form, ""), answer=answer)
+    else:
+        answer = None
+    # A form needs no context, bar tactics on their own, which may be the final's.
+    on_its_own = {claim.what for claim in claims} <= {"player", "tactics", form.final}
+    scene = scene_of(lines, form, situation) if talk or on_its_own else NO_SCENE
+    sentences = sentences_in(talk, loose_words(form.book.name)) if talk else []
+    guessed = [*guess(sentences, form, scene), Claim("talk", doubt=Doubt.TALK)] if talk else []
+    reading = weigh(sift(claims, guessed, form, scene), form, situation.name)
+    if reading.kind is not MailKind.UNKNOWN or reading.problems:
+        return reading
+    thanks = any(has(row.tokens, "thanks", "farewell", "smile") for row in rows if row.source is Source.TYPED)
+    idle = not (reading.not_taken or reading.extras or reading.leaving or answer is False)
+    return replace(reading, answer=answer, cheering=idle and _cheers(sentences, thanks=thanks))
+
+
+def _cheers(sentences: Sequence[Sentence], *, thanks: bool) -> bool:
+    if any(token.text == "?" or token.plays("but", "complaint") for s in sentences for token in s.tokens):
+        return False
+    glad = [has(s.tokens, "cheer", "thanks", "farewell") or s.tokens[-1].text == "!" for s in sentences]
+    return (thanks or any(glad)) and 2 * (sum(glad) + thanks) >= len(glad)
+
+
+def _read_subject(subject: str, body: Sequence[Row], form: Form, situation: Situation) -> Reading | None:
+    prefixes = subjects.prefixes(subject)
+    # A reply's subject may be left from an earlier order.
+    if not subject or (prefixes and (prefixes != {"reply"} or body)):
+        return None
+    remainder = subjects.remainder(subject, situation.subject)
+    lines = [Line(text) for text in remainder.split("\n")]
+    reading = _read_rows(rows_of(lines, form), lines, form, situation, set())
+    # A title such as "Chariot Racing" names no chariot, and the bot's own subjects are no orders.
+    titled = ":" not in remainder and reading.fields.keys() & {"driver", "chariot"}
+    if titled or reading.kind is MailKind.UNKNOWN or (prefixes and reading.doubts):
+        return None
+    # Above a question or a complaint, "Sabotage the reds" is only the topic.
+    topical = any(token.text == "?" or token.plays("doubt", "denial", "was") for r in body for token in r.tokens)
+    if topical and reading.kind not in (MailKind.STATUS, MailKind.HELP):
+        return None
+    return replace(reading, doubts=reading.doubts | {Doubt.TALK}, labelled={}) if body else reading

@@ -1,192 +1,123 @@
-"""The value of one field, from the terms that stand for it."""
+"""The value of one field, from the tokens that follow its label."""
 
-from enum import Enum, auto
-from itertools import pairwise
-
+from bot.reading.claims import Pointer, Value
+from bot.reading.names import is_remark, name_in_remark, unwrapped
 from bot.reading.problems import Code, problem
-from bot.reading.terms import (
-    HEDGES,
-    IDLE,
-    QUOTES,
-    Token,
-    Tokens,
-    find,
-    has,
-    meanings,
-    only,
-    spelled,
-    unmarked,
-)
+from bot.reading.reading import Doubt
+from bot.reading.tokens import Token, Tokens, find, has, meanings, only, spelled, unmarked
 from bot.reading.words import Words
 from bot.rules.names import name_problem
 from bot.rules.rulebook import Field, FieldKind, Problem, Rulebook
 
-
-class Pointer(Enum):
-    SAME = auto()  # as in the rounds before the final
-
-
-Value = str | int | Problem | Pointer
-
-ROMAN = {
-    numeral: n for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)
-}
-_LETTERS = {letter: n for n, letter in enumerate("abcdefgh", 1)}
-_AROUND = IDLE | {"field", "round", "thanks", "change", "join", "digits"}
-_POINTERS = frozenset({"same", "last_time", "none", "unchanged"})
-_ARROWS = ("- >", "= >", "- - >", "→")
+NUMERALS = {key: n for n, key in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)}
+_LETTERS = NUMERALS | {letter: n for n, letter in enumerate("abcdefgh", 1)}
 _BLANKS = frozenset("-–—_.…*()")
-_WRAPPERS = QUOTES | {"*": "*", "_": "_", "`": "`"}
+_AROUND = ("filler", "please", "i", "my", "is", "to", "mark", "thanks", "field")
+_LONGEST_BAD_VALUE = 6
 
 
-def value_of(field: Field, terms: Tokens, rulebook: Rulebook, words: Words) -> Value | None:
-    """None where the writer left the field blank, or as it was."""
-    said = unmarked(terms)
-    if all("unchanged" in term.roles or term.text in _BLANKS for term in terms):
-        return None
-    if field.in_final_for and said and only(said, {"none"}):
-        return None
-    unclear = problem(Code.UNCLEAR_VALUE, field.name, spelled(terms))
+def is_blank(tokens: Tokens) -> bool:
+    return all(token.text in _BLANKS for token in tokens)
+
+
+def value_of(field: Field, tokens: Tokens, book: Rulebook, words: Words) -> tuple[Value, Doubt | None]:
+    """The doubt is None only where the value stands with no more than its own description."""
     if field.kind is FieldKind.NAME:
-        return _name(field, terms) or unclear
-    terms = _new_value(terms)
+        return _name(field, tokens)
+    if pointer := _pointer(field, tokens):
+        return pointer, None
+    new = _new_value(tokens)
     if field.kind is FieldKind.FACTIO:
-        return _factio(field, terms, rulebook, words) or unclear
-    if field.in_final_for and has(terms, "same") and only(terms, _AROUND - {"digits"} | {"same"}):
-        return Pointer.SAME
-    return _number(field, terms, words) or unclear
-
-
-def numbers(terms: Tokens) -> set[int]:
-    """A letter, a numeral or a word such as "one" is a number only where it cannot be an ordinary word."""
-    found = set()
-    for i, term in enumerate(terms):
-        after = terms[i + 1] if i + 1 < len(terms) else None
-        alone = after is None or after.plays({"mark", "please"})
-        if "digits" in term.roles:
-            found.add(int(term.key) if len(term.key) < 9 else 10**9)
-        elif (
-            "number" in term.roles
-            and (alone or not term.plays(IDLE))
-            and not (i and _describes(terms[i - 1]))
-        ):
-            found.add(int(term.roles["number"]))
-        elif (term.key in ROMAN or term.key in _LETTERS) and (alone or not term.plays(IDLE)):
-            found.add(ROMAN.get(term.key) or _LETTERS[term.key])
-    return found
-
-
-def is_numeral(term: Token) -> bool:
-    return term.plays({"digits", "number"}) or term.key in ROMAN or term.key in _LETTERS
-
-
-def _describes(term: Token) -> bool:
-    """As in "the steady one"."""
-    return not term.plays(_AROUND | {"doubt", "from"})
-
-
-def _name(field: Field, terms: Tokens) -> Value | None:
-    typed = spelled(terms)
-    name = typed.rstrip(",; ")
-    if name[-1:] == "." and name[-2:-1] in _WRAPPERS.get(name[0], "\0"):
-        name = name[:-1]
-    for _ in range(4):
-        if (
-            len(name) > 2
-            and name[-1] in _WRAPPERS.get(name[0], "")
-            and name[0] not in name[1:-1].strip(name[0])
-        ):
-            name = name[1:-1].strip()
-    if len(name) >= len(typed.rstrip(",; ")) and _is_remark(terms):
-        return None
-    return name_problem(field.name, name) or name
-
-
-def _is_remark(terms: Tokens) -> bool:
-    """Such as "the same", "not sure yet" or "Diocles (not Pontius)"."""
-    if has(terms, *_POINTERS, "doubt") and only(terms, IDLE | _POINTERS | {"doubt"}):
-        return has(terms, *_POINTERS) or len(unmarked(terms)) == 1 or not terms[-1].capital
-    if any(
-        term.plays({"instead", "last_time", "retract"}) or term.key in _ARROWS
-        for term in terms[1:]
-        if not term.capital
-    ):
-        return True
-    if terms[-1].plays({"please"}) and not terms[-1].capital:
-        return True
-    return any(a.text in ",(" and b.plays(HEDGES | {"change"}) and not b.capital for a, b in pairwise(terms))
-
-
-def _new_value(terms: Tokens) -> Tokens:
-    """Without the old value and the reason, as in "from 3 to 4" and "4 (was 3)"."""
-    terms = terms[: find(terms, "instead", "reason")]
-    old = find(terms, "not", "past")
-    rest = unmarked(terms[old + 1 :])
-    if (
-        0 < old < len(terms)
-        and "mark" in terms[old - 1].roles
-        and len(rest) == 1
-        and has(rest, "digits", "factio")
-    ):
-        return terms[: old - 1]
-    start = find(terms, "from")
-    for i, term in enumerate(terms):
-        if "to" in term.roles and (
-            not term.key[0].isalpha() or has(terms[max(start + 1, i - 3) : i], "digits", "factio")
-        ):
-            return terms[i + 1 :]
-    return terms
-
-
-def _statement(terms: Tokens) -> Tokens:
-    """Without a comment that a mark sets off, as in "green, as my father before me"."""
-    first = next(
-        (i for i, term in enumerate(terms) if "factio" in term.roles or is_numeral(term)), len(terms)
-    )
-    return terms[: first + find(terms[first:], "mark")]
-
-
-def _factio(field: Field, terms: Tokens, rulebook: Rulebook, words: Words) -> Value | None:
-    if not has(terms, "factio"):
-        terms = [words.respelt(term, "factio", "colour") for term in terms[:12]] + list(terms[12:])
-    colours = meanings(terms, "factio")
-    if len(colours) > 1:
-        return problem(Code.TWO_FACTIONES, field.name, spelled(terms))
-    if not colours or has(terms, *HEDGES, "colour") or not only(_statement(terms), _AROUND | {"factio"}):
-        return None
-    return (
-        colours[0]
-        if colours[0] in rulebook.factiones
-        else problem(Code.FACTIO_NOT_RACING, field.name, colours[0])
-    )
-
-
-def _number(field: Field, terms: Tokens, words: Words) -> Value | None:
-    typed = spelled(terms)
-    if [term.key for term in terms[1:3]] == ["/", str(field.highest)] and field.kind is FieldKind.RATING:
-        terms = [terms[0], *terms[3:]]
-    given = numbers(terms)
-    if field.kind is FieldKind.RATING:
-        described: set[int] = set()
-        if not has(terms, "digits", "number"):
-            return None
+        value, rest = _factio(field, new, book, words)
     else:
-        terms = [words.respelt(term, "manoeuvre") for term in terms[:20]] + list(terms[20:])
-        described = words.tactics(terms)
-    if len(given | described) > 1:
-        return problem(Code.TACTICS_DISAGREE, field.name, typed) if field.kind is FieldKind.TACTICS else None
-    strange = [
-        t
-        for t in (_statement(terms) if given else terms)
-        if not (t.plays(_AROUND | {"manoeuvre"}) or is_numeral(t))
-    ]
-    if (
-        not given | described
-        or has(terms, *HEDGES)
-        or len(strange) > (2 if given and described else len(described))
-    ):
+        value, rest = _number(field, new, words)
+    if value is None or _is_denied(new):
+        value = problem(Code.UNCLEAR_VALUE, field.name, spelled(tokens))
+    if isinstance(value, Problem):
+        return value, Doubt.TALK if len(unmarked(rest)) > _LONGEST_BAD_VALUE else None
+    hedged = has(rest, "doubt", "not") or any(token.text == "?" for token in rest)
+    return value, Doubt.TALK if hedged or len(new) < len(tokens) or not only(rest, _AROUND) else None
+
+
+def racing_factio(colour: str, field: str | None, book: Rulebook) -> str | Problem:
+    return colour if colour in book.factiones else problem(Code.FACTIO_NOT_RACING, field, colour)
+
+
+def in_range(number: int, field: Field, typed: str) -> int | Problem:
+    fits = 1 <= number <= field.highest and not typed.startswith(f"-{number}")
+    return number if fits else problem(Code.OUT_OF_RANGE, field.name, typed)
+
+
+def number_of(token: Token) -> int | None:
+    """Whatever number the token can stand for."""
+    if "digits" in token.roles:
+        return int(token.key) if len(token.key) < 9 else 10**9
+    word = token.roles.get("number") or token.roles.get("ordinal")
+    return int(word) if word else _LETTERS.get(token.key)
+
+
+def _name(field: Field, tokens: Tokens) -> tuple[Value, Doubt | None]:
+    name, quoted = unwrapped(tokens)
+    if not quoted and is_remark(tokens) and "@" not in name:
+        name = name_in_remark(tokens)
+        return name_problem(field.name, name) or name, Doubt.REMARK
+    return name_problem(field.name, name) or name, None
+
+
+def _pointer(field: Field, tokens: Tokens) -> Pointer | None:
+    pointers = ("same", "unchanged", "keep", "agree", "last_time", "none", "later")
+    if not has(tokens, *pointers) or any(token.plays("digits", "factio") for token in tokens):
         return None
-    (number,) = given | described
-    if not 1 <= number <= field.highest or typed.startswith(f"-{number}"):
-        return problem(Code.OUT_OF_RANGE, field.name, typed)
-    return number
+    if field.in_final_for and has(tokens, "later"):
+        return Pointer.UNCHANGED
+    if not only(tokens, (*_AROUND, *pointers, "round", "again")):
+        return None
+    if field.in_final_for and not has(tokens, "last_time"):
+        return Pointer.SAME if has(tokens, "same") else Pointer.UNCHANGED
+    return Pointer.UNCHANGED if has(tokens, "unchanged", "keep", "agree") else None
+
+
+def _new_value(tokens: Tokens) -> Tokens:
+    """Without the old value and the reason, as in "from 3 to 4" and "4 (was 3)"."""
+    first = find(tokens, "digits", "factio", "cue")
+    after = tokens[first + 1 :]
+    if has(after[:1], "arrow") or (has(tokens[:first], "from") and has(after[:1], "to")):
+        return after[1:] or tokens
+    if has(tokens[:first], "not", "instead", "was"):
+        return after[find(after, "pause", "but") + 1 :] or tokens
+    return tokens[: first + 1 + find(after, "instead", "reason", "not", "was")]
+
+
+def _is_denied(tokens: Tokens) -> bool:
+    return has(tokens[: find(tokens, "digits", "factio", "cue")], "not", "but", "instead")
+
+
+def _factio(field: Field, tokens: Tokens, book: Rulebook, words: Words) -> tuple[Value | None, Tokens]:
+    if not has(tokens, "factio"):
+        tokens = [*(words.respelt(token, "factio", "colour") for token in tokens[:12]), *tokens[12:]]
+    colours, rest = meanings(tokens, "factio"), [token for token in tokens if "factio" not in token.roles]
+    # In "green, and down with the Reds" the second colour is no choice.
+    if len(colours) > 1 and (has(rest, "doubt") or only(rest, (*_AROUND, "and"))):
+        return problem(Code.TWO_FACTIONES, field.name, spelled(tokens)), rest
+    return (racing_factio(colours[0], field.name, book) if colours else None), rest
+
+
+def _number(field: Field, tokens: Tokens, words: Words) -> tuple[Value | None, Tokens]:
+    typed, rating = spelled(tokens), field.kind is FieldKind.RATING
+    if rating and [token.key for token in tokens[1:3]] == ["/", str(field.highest)]:
+        tokens = [tokens[0], *tokens[3:]]
+    tokens = [*(words.respelt(token, "cue", "manoeuvre") for token in tokens[:20]), *tokens[20:]]
+    numbers = {i: number for i in range(len(tokens)) if (number := _number_at(tokens, i)) is not None}
+    found = {*numbers.values(), *(() if rating else words.tactics(tokens))}
+    rest = [t for i, t in enumerate(tokens) if i not in numbers and not t.plays("cue", "manoeuvre")]
+    if len(found) > 1 and not rating:
+        return problem(Code.TACTICS_DISAGREE, field.name, typed), rest
+    return (in_range(found.pop(), field, typed) if len(found) == 1 else None), rest
+
+
+def _number_at(tokens: Tokens, i: int) -> int | None:
+    """A letter or a word such as "one" is a number only where it cannot be an ordinary word."""
+    if tokens[i].plays("digits"):
+        return number_of(tokens[i])
+    alone = only(tokens[i + 1 : i + 2], ("mark", "please", "field")) or has(tokens[i + 1 : i + 2], "number.1")
+    return number_of(tokens[i]) if alone and only(tokens[max(i - 1, 0) : i], (*_AROUND, "doubt")) else None

@@ -1,138 +1,96 @@
-"""From everything that a mail says to one order, with a question for each contradiction."""
+"""From all the claims of one mail to its reading."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.mailtext import Envelope
-from bot.reading.notes import Notes
-from bot.reading.problems import Code, problem
-from bot.reading.reading import MailKind, Reading
-from bot.reading.terms import has
-from bot.reading.values import Pointer
-from bot.rules.dirty import Action
+from bot.reading.claims import Claim, Pointer, Value
+from bot.reading.labels import Form
+from bot.reading.names import same_person
+from bot.reading.problems import Code, problem, shortened
+from bot.reading.reading import Doubt, Extra, MailKind, Reading
 from bot.rules.names import name_key
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Withdraw
-from bot.rules.rulebook import Problem
+from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw
+from bot.rules.rulebook import PLAYER, Problem
 
-_MOST_PROBLEMS = 20
-_OF_DIRTY = (Code.DIRTY_NEEDS_FACTIO, Code.TWO_DIRTY_ACTIONS, Code.FACTIO_NOT_RACING)
+_MOST_QUOTED = 5
 
 
-def weigh(notes: Notes) -> Reading:
-    dirty = _dirty(notes)
-    if notes.retracted and notes.withdrawal:
-        notes.ask(Code.UNCLEAR_WITHDRAWAL, notes.withdrawal)
-        notes.withdrawal = ""
-    fields, problems = _fields(notes)
-    problems += notes.problems
-    commanded = bool(notes.attacks or notes.cancels or notes.withdrawal or notes.asks)
-    entry = (
-        notes.same_as_last_time
-        or bool(fields.keys() - {"player"})
-        or (bool(fields) and not commanded)
-        or any(each.field or (each.code == Code.UNCLEAR_LINE and not commanded) for each in problems)
-    )
-    if notes.withdrawal and (entry or notes.attacks):
-        return Reading(
-            Envelope(),
-            MailKind.ENTRY if entry else MailKind.UNKNOWN,
-            problems=(problem(Code.WITHDRAWAL_WITH_ORDER),),
-        )
-    name = str(fields.pop("player", ""))
-    orders: list[Order] = (
-        [Enter(fields, notes.same_as_last_time)] if fields or notes.same_as_last_time else []
-    )
-    orders += [*map(CancelAttack, notes.cancels[:1]), *([dirty] if dirty else [])]
-    orders += [Withdraw()] if notes.withdrawal else []
-    if entry:
-        kind = MailKind.ENTRY
-    elif notes.withdrawal:
-        kind = MailKind.WITHDRAW
-    elif dirty or notes.cancels or any(each.code in _OF_DIRTY for each in problems):
-        kind = MailKind.DIRTY
+def weigh(claims: Sequence[Claim], form: Form, listed_name: str) -> Reading:
+    said = {claim.what for claim in claims}
+    fields, problems = _entry(claims, form)
+    name = str(fields.pop(PLAYER.name, ""))
+    attacks, faults = _attacks(claims)
+    problems += faults + [c.value for c in claims if c.what == "problem" and isinstance(c.value, Problem)]
+    orders: list[Order] = [Reinstate()] * ("reinstate" in said)
+    orders += [Enter(fields, "same" in said)] * bool(fields or "same" in said)
+    cancels = dict.fromkeys(claim.value for claim in claims if isinstance(claim.value, CancelAttack))
+    if "withdraw" in said and (orders or attacks):
+        orders, problems = [], [problem(Code.WITHDRAWAL_WITH_ORDER)]
     else:
-        kind = notes.asks or MailKind.UNKNOWN
-    asked = tuple(dict.fromkeys(problems))[:_MOST_PROBLEMS]
-    return Reading(Envelope(), kind, tuple(orders), name if entry or orders else "", asked)
+        orders += [*cancels, *attacks, *[Withdraw()] * ("withdraw" in said)]
+    doubts = {claim.doubt for claim in claims if claim.doubt}
+    if ("another_person" in said and orders) or (name and listed_name and not same_person(name, listed_name)):
+        doubts.add(Doubt.ANOTHER_PERSON)
+    clean = {claim.what for claim in claims if claim.labelled and not claim.doubt}
+    filling = bool(orders) and Doubt.ANOTHER_PERSON not in doubts
+    quoted = dict.fromkeys(shortened(claim.text) for claim in claims if claim.what == "not_taken")
+    return Reading(
+        Envelope(),
+        _kind(orders, problems, claims, form),
+        tuple(orders),
+        name,
+        tuple(dict.fromkeys(problems)),
+        frozenset(doubts),
+        {field: value for field, value in fields.items() if field in clean and filling},
+        tuple(quoted)[:_MOST_QUOTED],
+        tuple(dict.fromkeys(claim.value for claim in claims if isinstance(claim.value, Extra))),
+        leaving=bool(said & {"leaving", "withdraw"}) and "reinstate" not in said,
+    )
 
 
-def _fields(notes: Notes) -> tuple[dict[str, str | int], list[Problem]]:
-    _weigh_hints(notes)
+def _entry(claims: Sequence[Claim], form: Form) -> tuple[dict[str, str | int], list[Problem]]:
     fields: dict[str, str | int] = {}
     problems: list[Problem] = []
-    for line in sorted(notes.rulebook.form, key=lambda line: bool(line.in_final_for)):
-        unclear = problem(Code.UNCLEAR_VALUE, line.name)
-        said = [
-            fields.get(line.in_final_for or "", unclear) if value is Pointer.SAME else value
-            for value in notes.values.get(line.name, [])
-        ]
-        values = {name_key(str(value)): value for value in reversed(said) if isinstance(value, str | int)}
-        if wrong := [value for value in said if isinstance(value, Problem)]:
-            problems.append(wrong[0])
-        elif len(values) > 1:
-            problems.append(
-                problem(Code.GIVEN_TWICE, line.name, " / ".join(map(str, reversed(values.values()))))
-            )
-        elif values:
-            (fields[line.name],) = values.values()
-    gap = any(line.name not in notes.values for line in notes.rulebook.form)
-    if notes.strays and gap and not notes.attacks and not notes.withdrawal:
-        notes.ask(Code.UNCLEAR_LINE, " / ".join(notes.strays))
-    return {line.name: fields[line.name] for line in notes.rulebook.form if line.name in fields}, problems
+    for name, line in form.lines.items():
+        given = [claim for claim in claims if claim.what == name]
+        value = _agreed(name, given) if given else None
+        if value is Pointer.SAME:
+            value = fields.get(line.in_final_for or "") or problem(Code.UNCLEAR_VALUE, name, given[0].text)
+        if isinstance(value, Problem):
+            problems.append(value if value.field == name else replace(value, field=name))
+        elif isinstance(value, str | int):
+            fields[name] = value
+    return fields, problems
 
 
-def _weigh_hints(notes: Notes) -> None:
-    guesses = [(name, terms) for name, terms in notes.guesses if name not in notes.values]
-    whole = len({*notes.values, *(name for name, _ in guesses)}) >= 3
-    for name, terms in guesses:
-        if whole:
-            notes.state(name, terms)
-        else:
-            notes.doubt(name, terms, hint=True)
-    sure = {name for name, values in notes.hints.items() if not isinstance(values[0], Problem)}
-    entering = bool(notes.values) or len(sure) > 1 or notes.same_as_last_time
-    commanded = bool(notes.attacks or notes.cancels or notes.withdrawal)
-    for name, values in notes.hints.items():
-        if name not in notes.values and (entering or (commanded and name == "player" and name in sure)):
-            notes.values[name] = values
-    given = {getattr(notes.line(name), "in_final_for", None) for name in notes.values} | notes.values.keys()
-    for name, terms in notes.wishes:
-        if name not in given:
-            notes.doubt(name, terms)
-    if "factio" in sure and entering:
-        notes.strays = [stray for stray in notes.strays if not has(notes.words.terms(stray), "factio")]
+def _agreed(name: str, claims: Sequence[Claim]) -> Value:
+    values = [claim.value for claim in claims if isinstance(claim.value, Value)]
+    distinct = {name_key(value) if isinstance(value, str) else value: value for value in reversed(values)}
+    if len(distinct) == 1:
+        return values[0]
+    fault = next((value for value in values if isinstance(value, Problem)), None)
+    return fault or problem(Code.GIVEN_TWICE, name, " / ".join(map(str, dict.fromkeys(values))))
 
 
-def _dirty(notes: Notes) -> Attack | None:
-    if len(set(notes.cancels)) > 1:
-        notes.ask(Code.UNCLEAR_DIRTY)
-        notes.cancels = []
-    if not notes.attacks:
-        return None
-    actions = {action for attack in notes.attacks for action in attack.actions}
-    colours = {colour for attack in notes.attacks for colour in attack.factiones}
-    rounds = {name for attack in notes.attacks for name in attack.rounds}
-    if not colours and notes.values.keys() <= {"player", "factio"}:
-        # Below "Sabotage", "Factio: red" may name the victim, so it must not change the writer's own.
-        notes.values.pop("factio", None)
-        notes.hints.pop("factio", None)
-    colours = colours or {colour for detail in notes.details for colour in detail.factiones}
-    rounds = rounds or {name for detail in notes.details for name in detail.rounds}
-    if (
-        notes.retracted
-        or any(each.code == Code.UNCLEAR_DIRTY for each in notes.problems)
-        or rounds & {"all", "early", "?"}
-    ):
-        notes.ask(Code.UNCLEAR_DIRTY, notes.attacks[0].text)
-        notes.problems = [
-            *{
-                each.code if each.code == Code.UNCLEAR_DIRTY else each: each for each in notes.problems
-            }.values()
-        ]
-        notes.cancels = []
-    elif len(actions) > 1 or len(rounds) > 1 or (len(colours) > 1 and len(notes.attacks) > 1):
-        notes.ask(Code.TWO_DIRTY_ACTIONS)
-    elif len(colours) != 1:
-        notes.ask(Code.DIRTY_NEEDS_FACTIO, *actions)
-    elif not colours <= set(notes.rulebook.factiones):
-        notes.ask(Code.FACTIO_NOT_RACING, *colours)
-    else:
-        return Attack(Action(*actions), colours.pop(), rounds.pop() if rounds else None)
-    return None
+def _attacks(claims: Sequence[Claim]) -> tuple[list[Attack], list[Problem]]:
+    values = dict.fromkeys(claim.value for claim in claims if claim.what == "attack")
+    attacks = [value for value in values if isinstance(value, Attack)]
+    if len({each.round for each in attacks}) < len(attacks):
+        return [], [problem(Code.TWO_DIRTY_ACTIONS)]
+    return attacks, [value for value in values if isinstance(value, Problem)]
+
+
+def _kind(orders: Sequence[Order], problems: Sequence[Problem], claims: Sequence[Claim], form: Form) -> MailKind:
+    said, types = {claim.what for claim in claims}, {type(order) for order in orders}
+    weightiest_first = {
+        MailKind.REINSTATE: Reinstate in types,
+        MailKind.WITHDRAW: Withdraw in types,
+        MailKind.ENTRY: Enter in types or any(each.field in form.lines for each in problems),
+        MailKind.DIRTY: bool(said & {"attack", "cancel"}) and "withdraw" not in said,
+        MailKind.STATUS: "status" in said,
+        MailKind.HELP: "help" in said,
+    }
+    named = any(claim.what == PLAYER.name and claim.labelled for claim in claims) and not problems
+    fallback = MailKind.ENTRY if named else MailKind.UNKNOWN
+    return next((kind for kind, holds in weightiest_first.items() if holds), fallback)

@@ -1,5 +1,6 @@
 """The vocabulary, as read from the templates."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -10,89 +11,105 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.mailtext.phrases import fold
-from bot.reading.terms import TOKEN, Token, Tokens
+from bot.reading.tokens import TOKEN, Token, Tokens
 
-_SETTINGS = ("form", "bot", "history", "subject", "machines")
-_MARKS = {"?": {"mark": "", "question": ""}}
-
-
-@cache
-def common() -> Mapping[str, Any]:
-    return tomllib.loads(files("bot.templates").joinpath("words.toml").read_text("utf-8"))
+_MARK = {"mark": ""}
+_STEM_LENGTHS = range(12, 3, -1)
 
 
 @cache
-def words_of(rulebook: str) -> "Words":
-    own = files("bot.templates").joinpath("rulebooks").joinpath(rulebook).joinpath("words.toml")
-    return Words(tomllib.loads(own.read_text("utf-8")) if own.is_file() else {})
+def tables(*path: str) -> Mapping[str, Any]:
+    file = files("bot.templates").joinpath("/".join(path))
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+
+
+@cache
+def strict_words(rulebook: str) -> "Words":
+    return Words(tables("words.toml"), tables("rulebooks", rulebook, "words.toml"))
+
+
+@cache
+def loose_words(rulebook: str) -> "Words":
+    """The words for guessing are kept apart, so that none of them can make a mail certain."""
+    return Words(tables("words.toml"), tables("rulebooks", rulebook, "words.toml"), tables("sentences.toml"))
 
 
 class Words:
-    def __init__(self, own: Mapping[str, Any]) -> None:
+    def __init__(self, *sources: Mapping[str, Any]) -> None:
         self._roles: dict[str, dict[str, str]] = {}
+        self._stems: dict[str, dict[str, str]] = {}
         self._beginnings: set[str] = set()
         self._spellings: dict[tuple[str, ...], list[str]] = {}
         self._cues: dict[frozenset[str], int] = {}
-        for role, meaning, phrase in (*_entries(common()), *_entries(own)):
+        for role, meaning, phrase in (entry for source in sources for entry in _entries(source)):
             keys = [fold(word) for _, word in TOKEN.findall(phrase)]
             if role == "tactics":
                 self._cues[frozenset(keys)] = int(meaning)
                 for each in (keys, *([key] for key in keys)):
-                    self._learn(each, "manoeuvre", "")
+                    self._learn(each, "cue", "")
             else:
                 self._learn(keys, role, meaning)
+        for key, roles in self._roles.items():
+            roles.update({} if " " in key else self._by_stem(key) | roles)
 
     def _learn(self, keys: list[str], role: str, meaning: str) -> None:
-        self._roles.setdefault(" ".join(keys), {})[role] = meaning
-        self._beginnings.update(" ".join(keys[:n]) for n in range(1, len(keys)))
+        stem = keys[1:] == ["*"]
+        roles = self._stems.setdefault(keys[0], {}) if stem else self._roles.setdefault(" ".join(keys), {})
+        roles.update({role: meaning, f"{role}.{meaning}": ""} if meaning else {role: ""})
+        if len(keys) == 1 and not keys[0][:1].isalnum():
+            roles.update(_MARK)
+        self._beginnings.update(" ".join(keys[:n]) for n in range(1, len(keys)) if not stem)
 
-    def terms(self, line: str) -> list[Token]:
-        tokens: list[tuple[str, str]] = TOKEN.findall(line.strip())
-        keys = [fold(word) for _, word in tokens]
-        terms, start = [], 0
-        while start < len(tokens):
-            end, roles = self._phrase_at(keys, start)
-            gap, text = tokens[start]
+    def _by_stem(self, key: str) -> dict[str, str]:
+        stems = (key[:n] for n in _STEM_LENGTHS if self._stems)
+        return next((self._stems[stem] for stem in stems if stem in self._stems), {})
+
+    def tokens(self, line: str) -> list[Token]:
+        found: list[tuple[str, str]] = TOKEN.findall(line.strip())
+        keys = [fold(word) for _, word in found]
+        tokens, start = [], 0
+        while start < len(found):
+            end, key, roles = self._phrase_at(keys, start)
+            gap, text = found[start]
             if end > start + 1:
-                text += "".join(map("".join, tokens[start + 1 : end]))
-            terms.append(Token(text, gap, " ".join(keys[start:end]), roles))
+                text += "".join(map("".join, found[start + 1 : end]))
+            tokens.append(Token(text, gap, key, roles))
             start = end
-        return terms
+        return tokens
 
-    def _phrase_at(self, keys: list[str], start: int) -> tuple[int, Mapping[str, str]]:
-        phrase = keys[start]
-        end, roles = start + 1, self._roles.get(phrase)
+    def _phrase_at(self, keys: list[str], start: int) -> tuple[int, str, Mapping[str, str]]:
+        key = phrase = keys[start]
+        if key.isdecimal():
+            return start + 1, key, {"digits": key}
+        end, roles = start + 1, self._roles.get(key)
         if roles and "numero" in roles:
             after = end + (keys[end : end + 1] in (["."], ["°"]))
             if after < len(keys) and keys[after].isdecimal():
-                return after, {"filler": ""}
+                return after, key, {"filler": "", "choose": ""}
         reach = end
         while phrase in self._beginnings and reach < len(keys):
             phrase, reach = f"{phrase} {keys[reach]}", reach + 1
             if phrase in self._roles:
-                end, roles = reach, self._roles[phrase]
-        if roles:
-            return end, roles
-        if keys[start].isdecimal():
-            return end, {"digits": keys[start]}
-        return end, {} if keys[start][:1].isalnum() else _MARKS.get(keys[start], {"mark": ""})
+                end, key, roles = reach, phrase, self._roles[phrase]
+        return end, key, roles or (self._by_stem(key) if key[:1].isalnum() else _MARK)
 
-    def respelt(self, term: Token, *roles: str) -> Token:
+    def respelt(self, token: Token, *roles: str) -> Token:
         """An unknown word as the one word of these roles that it nearly is, or else as it was."""
-        if term.roles or not 4 <= len(term.key) <= 20:
-            return term
+        if token.roles or not 4 <= len(token.key) <= 20:
+            return token
         if roles not in self._spellings:
             self._spellings[roles] = [key for key, known in self._roles.items() if known.keys() & set(roles)]
-        slips = 1 if len(term.key) < 9 else 2
-        found = process.extract(term.key, self._spellings[roles], scorer=OSA.distance, score_cutoff=slips)
-        near = [key for key, _, _ in found if _slip_of(term.key, key)]
+        slips = 1 if len(token.key) < 9 else 2
+        found = process.extract(token.key, self._spellings[roles], scorer=OSA.distance, score_cutoff=slips)
+        near = [key for key, _, _ in found if _slip_of(token.key, key)]
         if len({tuple(self._roles[key].get(role) for role in roles) for key in near}) != 1:
-            return term
-        return term._replace(key=near[0], roles=self._roles[near[0]])
+            return token
+        return token._replace(key=near[0], roles=self._roles[near[0]])
 
-    def tactics(self, terms: Tokens) -> set[int]:
-        said = {word for term in terms if "round" not in term.roles for word in term.key.split()}
-        met = [cue for cue in self._cues if cue <= said] if any("manoeuvre" in t.roles for t in terms) else []
+    def tactics(self, tokens: Tokens) -> set[int]:
+        """Those that the tokens describe."""
+        said = {word for t in tokens if "cue" in t.roles and "round" not in t.roles for word in t.key.split()}
+        met = [cue for cue in self._cues if cue <= said] if said else []
         return {self._cues[cue] for cue in met if not any(cue < other for other in met)}
 
 
@@ -101,8 +118,9 @@ def _slip_of(typed: str, known: str) -> bool:
     return typed[0] == known[0] and (len(known) > 4 or set(typed) == set(known))
 
 
-def _entries(tables: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    for name, table in tables.items():
-        for role, listed in table.items() if name not in _SETTINGS else ():
+def _entries(source: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    for name, table in source.items():
+        for role, listed in table.items() if name not in ("patterns", "quoted") else ():
             for meaning, text in listed.items() if isinstance(listed, dict) else [("", listed)]:
-                yield from ((role, meaning, phrase.strip()) for phrase in text.split(",") if phrase.strip())
+                phrases = text if isinstance(text, list) else re.split("[,\n]", text)
+                yield from ((role, meaning, phrase.strip()) for phrase in phrases if phrase.strip())

@@ -1,0 +1,27 @@
+"""What one line or sentence says, before it is weighed against the rest of the mail."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.reading.reading import Doubt, Extra
+from bot.rules.orders import Attack, CancelAttack
+from bot.rules.rulebook import Problem
+
+
+class Pointer(Enum):
+    SAME = auto()  # as in the rounds before the final
+    UNCHANGED = auto()
+
+
+Value = str | int | Problem | Pointer
+
+
+@dataclass(frozen=True)
+class Claim:
+    what: str  # a field of the form, or the name of a list of patterns, such as "withdraw"
+    value: Value | Attack | CancelAttack | Extra = ""
+    text: str = ""  # as typed
+    place: int = 0  # of its line
+    doubt: Doubt | None = None
+    labelled: bool = False
+    weak: bool = False  # counts only within an entry, and never against another claim

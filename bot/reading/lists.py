@@ -1,0 +1,106 @@
+"""An entry without labels: its values in the order of the form, numbered, lettered or bare."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from bot.reading.claims import Claim, Pointer
+from bot.reading.courtesy import is_courtesy
+from bot.reading.labels import Form, marker_of, pieces_of, without_bullet
+from bot.reading.problems import Code
+from bot.reading.reading import Doubt
+from bot.reading.tokens import Tokens, has, only, spelled
+from bot.reading.values import NUMERALS, value_of
+from bot.rules.rulebook import PLAYER, Field, FieldKind, Problem
+
+_LONGEST_VALUE = 30
+
+
+def find_list(lines: Sequence[Tokens], form: Form) -> tuple[range, list[Claim]]:
+    """The places of the first whole list, and what it says."""
+    for fields in _shapes(form):
+        for start, line in enumerate(lines):
+            if claims := _read(fields, lines[start : start + len(fields)], form, None):
+                return range(start, start + len(fields)), claims
+            if len(line) > len(fields) and (claims := _read(fields, _items(line), form, Doubt.TALK)):
+                return range(start, start + 1), claims
+    return range(0), []
+
+
+def _shapes(form: Form) -> Iterator[tuple[Field, ...]]:
+    """The whole form, and the form without what a writer may leave out."""
+    whole = form.book.form
+    shapes = (whole, tuple(line for line in whole if not line.in_final_for))
+    yield from dict.fromkeys([*shapes, *(tuple(line for line in each if line != PLAYER) for each in shapes)])
+
+
+def _items(line: Tokens) -> list[Tokens]:
+    """The values of an entry that stands on one line."""
+    starts = [i for i, (a, b) in enumerate(pairwise(line)) if a.plays("digits") and b.text == ")"]
+    if starts[:1] == [0]:
+        return [line[a:b] for a, b in pairwise([*starts, len(line)])]
+    cuts = [i for i, t in enumerate(line) if t.text in (",", ";", "/", "|") or (t.text in "-–" and t.gap)]
+    return [line[a + 1 : b] for a, b in pairwise([-1, *cuts, len(line)])]
+
+
+def _marker(line: Tokens) -> tuple[int, int] | None:
+    """Only a whole list shows that "IV." or a number without any mark is a marker."""
+    if len(line) > 2 and line[0].key in NUMERALS and line[0].key != "i" and line[1].text in ".)":
+        return NUMERALS[line[0].key], 2
+    if len(line) > 2 and line[0].key == "i" and line[1].text in ".)":
+        return 1, 2
+    bare = len(line) > 1 and line[0].plays("digits") and len(line[0].key) < 3
+    return marker_of(line) or ((int(line[0].key), 1) if bare else None)
+
+
+def _read(fields: Sequence[Field], lines: Sequence[Tokens], form: Form, doubt: Doubt | None) -> list[Claim]:
+    if len(lines) != len(fields) or any(not 0 < len(line) <= _LONGEST_VALUE for line in lines):
+        return []
+    markers = [marker for line in lines if (marker := _marker(line))]
+    numbers = [number for number, _ in markers]
+    in_form = [form.book.form.index(field) + 1 for field in fields]
+    # The ninth letter is also the first numeral.
+    numbered = len(numbers) == len(lines) and any(
+        all(n == due or (n, due) == (1, 9) for n, due in zip(numbers, run, strict=True))
+        for run in (in_form, range(1, len(lines) + 1))
+    )
+    values = [line[m[1] :] for line, m in zip(lines, markers, strict=True)] if numbered else lines
+    claims = []
+    for field, tokens in zip(fields, values, strict=True):
+        claim = _item(field, without_bullet(tokens), form, numbered=numbered)
+        if not claim:
+            return []
+        claims.append(claim)
+    choices = [claim for claim in claims if not form.is_name(claim.what)]
+    unclear = sum(isinstance(c.value, Problem) and c.value.code == Code.UNCLEAR_VALUE for c in choices)
+    if unclear > (len(choices) // 2 if numbered else 0):
+        return []
+    # Without labels, only capitals tell the first name from a line of talk above the list.
+    named = PLAYER in fields and (numbered or all(t.capital or t.plays("mark", "particle") for t in without_bullet(values[0])))
+    doubt = doubt or (None if named else Doubt.TALK)
+    return [Claim(c.what, c.value, c.text, doubt=c.doubt or doubt) for c in claims]
+
+
+def _item(field: Field, tokens: Tokens, form: Form, *, numbered: bool) -> Claim | None:
+    pieces = pieces_of(tokens, form)
+    if any(piece.fields for piece in pieces):
+        if len(pieces) > 1 or pieces[0].fields != (field.name,):
+            return None
+        tokens = pieces[0].value
+    if not tokens or (field.kind is FieldKind.NAME and not numbered and not _may_be_name(tokens, field)):
+        return None
+    value, doubt = value_of(field, tokens, form.book, form.words)
+    if not numbered and (doubt is Doubt.REMARK and not tokens[0].capital or value is Pointer.UNCHANGED):
+        return None
+    return Claim(field.name, value, spelled(tokens), doubt=doubt)
+
+
+def _may_be_name(tokens: Tokens, field: Field) -> bool:
+    """With a line too few or too many, a greeting would become the player, or a number the chariot."""
+    if is_courtesy(tokens) or only(tokens, ("digits", "mark")) or len(tokens[0].text) == len(tokens) == 1:
+        return False
+    if any(token.plays("field") and token.text.islower() for token in tokens) or tokens[-1].text in ":?":
+        return False
+    if has(tokens[:1], "field") and not has(tokens, "particle"):
+        return False
+    talk = has(tokens, "yes", "agree", "my", "talk", "please", "plain") or tokens[-1].text in ",!"
+    return not (talk and field == PLAYER) and not (len(tokens) == 1 and tokens[0].key in NUMERALS)

@@ -1,0 +1,89 @@
+"""Sentences as patterns over tokens. templates/sentences.toml explains the notation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from bot.mailtext.phrases import fold
+from bot.reading.tokens import Token, Tokens
+from bot.reading.words import tables
+
+# No step takes more tokens than this, which keeps the time linear in the text.
+_REACH = 7
+_REPEATS = {"?": (0, 1), "*": (0, _REACH)}
+
+
+class Step(NamedTuple):
+    wanted: frozenset[str]  # roles, and words with "=" before them; empty for any word of the clause
+    least: int = 1
+    most: int = 1
+    is_value: bool = False
+    anchor: str = ""
+
+    def takes(self, token: Token) -> bool:
+        if not self.wanted:
+            return not token.plays("pause", "but", "reason")
+        return not self.wanted.isdisjoint(token.roles) or f"={token.key}" in self.wanted
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    value: int  # the place of the token in angle brackets, or else of the first
+
+
+Pattern = tuple[Step, ...]
+
+
+@cache
+def patterns_in(file: str) -> Mapping[str, Sequence[Pattern]]:
+    listed = tables(file)["patterns"]
+    return {name: [tuple(map(_step, line.split())) for line in lines] for name, lines in listed.items()}
+
+
+@cache
+def _step(text: str) -> Step:
+    if text in ("^", "$"):
+        return Step(frozenset(), 0, 0, anchor=text)
+    if text == "...":
+        return Step(frozenset(), 0, _REACH)
+    body, repeats = (text[:-1], _REPEATS[text[-1]]) if text[1:] and text[-1] in _REPEATS else (text, (1, 1))
+    if body[0] in "{<":
+        return Step(frozenset(body[1:-1].split("|")), *repeats, is_value=body[0] == "<")
+    return Step(frozenset(f"={fold(word).replace('_', ' ')}" for word in body.split("|")), *repeats)
+
+
+def tags_of(tokens: Tokens) -> set[str]:
+    return {tag for token in tokens for tag in (*token.roles, f"={token.key}")}
+
+
+def search(patterns: Sequence[Pattern], tokens: Tokens, tags: set[str]) -> Iterator[Match]:
+    """From left to right, and at one place in the order of the patterns. Matches may overlap."""
+    possible = [each for each in patterns if not any(s.least and s.wanted.isdisjoint(tags) for s in each)]
+    for start in range(len(tokens) if possible else 0):
+        for pattern in possible:
+            if match := next(_matches(pattern, tokens, Match(start, start, start)), None):
+                yield match
+
+
+def fits(patterns: Sequence[Pattern], tokens: Tokens) -> bool:
+    """Whether one of the patterns accounts for every token."""
+    return any(m.end == len(tokens) for each in patterns for m in _matches(each, tokens, Match(0, 0, 0)))
+
+
+def _matches(steps: Pattern, tokens: Tokens, so_far: Match) -> Iterator[Match]:
+    if not steps:
+        yield so_far
+        return
+    step, (start, at, value) = steps[0], so_far
+    if step.anchor and not _at_edge(tokens, at - (step.anchor == "^")):
+        return
+    for end in range(at, min(at + step.most, len(tokens)) + 1):
+        if end > at and not step.takes(tokens[end - 1]):
+            return
+        if end - at >= step.least:
+            yield from _matches(steps[1:], tokens, Match(start, end, at if step.is_value else value))
+
+
+def _at_edge(tokens: Tokens, beyond: int) -> bool:
+    return not 0 <= beyond < len(tokens) or tokens[beyond].plays("mark", "and", "but", "reason", "so")

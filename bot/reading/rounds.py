@@ -1,0 +1,75 @@
+"""Which rounds each choice of tactics in a sentence is for."""
+
+from collections.abc import Iterator, Mapping
+
+from bot.reading.claims import Claim, Pointer
+from bot.reading.labels import Form
+from bot.reading.prose import clauses_of
+from bot.reading.scene import Scene
+from bot.reading.tokens import Tokens, has
+from bot.reading.values import in_range
+
+# Tactics for which no round is named. The rest of the mail decides.
+ANY_ROUND = "any_round"
+
+
+def tactics_by_round(tokens: Tokens, choices: Mapping[int, bool], form: Form, scene: Scene) -> Iterator[Claim]:
+    """`choices` has the place of each choice, and whether it is surely one."""
+    rounds = _rounds_of(tokens, choices)
+    if not rounds and any(t.plays("round.final") and not t.plays("hedged") for t in tokens):
+        yield Claim("about_the_final")
+    for at, named in rounds.items():
+        number = tokens[at].roles.get("numeral") or tokens[at].roles.get("manner")
+        before = tokens[max(at - 5, 0) : at]
+        if not named and form.final and at != next(iter(rounds)) and has(before, "then"):
+            named = {"final"}
+        for name in form.in_rounds("tactics", named) if named and form.final else _unnamed(before, form, scene):
+            value = in_range(int(number), form.lines["tactics"], number) if number else Pointer.SAME
+            if number or name == form.final:
+                yield Claim(name, value, weak=not choices[at])
+
+
+def _unnamed(before: Tokens, form: Form, scene: Scene) -> tuple[str]:
+    """ "From 5 to 2" is about the tactics that stand at 5."""
+    old = {int(token.roles["numeral"]) for token in before if token.plays("numeral")}
+    standing = [name for name in ("tactics", form.final) if name and scene.entry.get(name) in old]
+    return (form.final,) if form.final and standing == [form.final] else (ANY_ROUND,)
+
+
+def _rounds_of(tokens: Tokens, choices: Mapping[int, bool]) -> dict[int, set[str]]:
+    """A round in a clause without a choice goes to the next choice that names none, or else to the last."""
+    found: dict[int, set[str]] = {}
+    waiting: set[str] = set()
+    for clause in clauses_of(tokens):
+        places = _distinct([i for i in clause if i in choices], tokens)
+        rounds = [i for i in clause if tokens[i].plays("round") and tokens[i].roles.get("hedged") not in ("not", "old")]
+        until = {i for i in rounds if has(tokens[max(i - 3, 0) : i], "until")}
+        if places and rounds and found:
+            found[next(reversed(found))] |= waiting
+        found |= {at: set() if rounds else set(waiting) for at in places}
+        waiting = set() if places else waiting
+        for i in rounds:
+            name = tokens[i].roles["round"]
+            if places:
+                found[_owner(i, places, rounds[0])].add("early" if i in until else name)
+            if not places or i in until:
+                waiting.add(name)
+    last = next(reversed(found), None)
+    if last is not None and not has(tokens, "until", "keep"):
+        found[last] |= waiting
+    return found
+
+
+def _distinct(places: list[int], tokens: Tokens) -> list[int]:
+    """A number beside a description is one choice, and the digits say which."""
+    digits = [i for i in places if tokens[i].plays("digits")]
+    described = [i for i in places if tokens[i].plays("manner")]
+    named = sum(token.plays("round") for token in tokens[places[0] : places[-1]]) if places else 0
+    return (places if named else digits or described or places)[:4]
+
+
+def _owner(round_at: int, places: list[int], first_round: int) -> int:
+    """A writer puts each round before its choice, or each after it."""
+    if first_round < places[0]:
+        return next((at for at in places if at > round_at), places[-1])
+    return max(at for at in places if at < round_at)

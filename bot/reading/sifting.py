@@ -1,0 +1,157 @@
+"""Which claims stand, in the light of the whole mail. Each step takes claims and returns claims."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.reading.claims import Claim, Pointer
+from bot.reading.labels import Form
+from bot.reading.reading import Doubt, Extra
+from bot.reading.rounds import ANY_ROUND
+from bot.reading.scene import Scene
+from bot.rules.names import name_key
+from bot.rules.orders import Attack
+from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Problem
+
+Claims = Sequence[Claim]
+_COMMANDS = ("attack", "cancel", "withdraw", "same", "reinstate")
+# So many fields make a mail an entry, rather than a change.
+_AN_ENTRY = 3
+
+
+def sift(strict: Claims, guessed: Claims, form: Form, scene: Scene) -> list[Claim]:
+    claims = _first_chariot(sorted([*strict, *guessed], key=lambda claim: claim.place), form)
+    for step in (_unretracted, _in_rounds, _strongest, _changes, _one_intent):
+        claims = step(claims, form, scene)
+    taken = {claim.text for claim in claims if _is_order(claim, form)}
+    unsure = [claim for claim in claims if claim.what == "unsure" and claim.text not in taken]
+    strays = [claim for claim in claims if claim.what == "stray" and claim.text not in taken]
+    return [*claims, *(replace(c, what="problem" if c in strays[:1] and not taken else "not_taken") for c in (*unsure, *strays))]
+
+
+def _is_order(claim: Claim, form: Form) -> bool:
+    return claim.what in _COMMANDS or _is_field(claim, form)
+
+
+def _is_field(claim: Claim, form: Form) -> bool:
+    return claim.what == ANY_ROUND or (claim.what in form.lines and claim.what != PLAYER.name)
+
+
+def _is_guess(claim: Claim) -> bool:
+    return claim.doubt is Doubt.TALK and not claim.labelled
+
+
+def _fields(claims: Claims, form: Form) -> set[str]:
+    return {claim.what for claim in claims if _is_field(claim, form)}
+
+
+def _set_aside(claims: Claims, unwanted: Callable[[Claim], bool]) -> list[Claim]:
+    return [Claim("not_taken", text=c.text, doubt=Doubt.TALK) if unwanted(c) else c for c in claims]
+
+
+def _first_chariot(claims: Claims, form: Form) -> list[Claim]:
+    """A second chariot begins where it is announced, or where a second pair of names does."""
+    starts = [claim.place for claim in claims if claim.value is Extra.SECOND_CHARIOT]
+    seen: dict[str, object] = {}
+    repeats = [c for c in claims if c.labelled and c.what in form.lines and seen.setdefault(c.what, c) is not c]
+    if {DRIVER.name, CHARIOT.name} <= {claim.what for claim in repeats}:
+        firsts = {claim.value for claim in seen.values() if isinstance(claim, Claim)}
+        starts += [repeats[0].place] * any(c.value not in firsts for c in repeats if form.is_name(c.what))
+    if not starts:
+        return list(claims)
+    first = min(starts)
+    announced = next((i for i, c in enumerate(claims) if c.value is Extra.SECOND_CHARIOT and c.place == first), None)
+    cut = announced if announced is not None else next(i for i, c in enumerate(claims) if c.place >= first)
+    while announced is not None and claims[cut + 1 : cut + 2] and claims[cut + 1].text == claims[announced].text:
+        cut += 1
+    cut += announced is not None
+    later = _set_aside(claims[cut:], lambda claim: claim.what in form.lines or claim.what == ANY_ROUND)
+    return [*claims[:cut], Claim("extra", Extra.SECOND_CHARIOT, doubt=Doubt.TALK), *later]
+
+
+def _unretracted(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """ "Just kidding" takes back the commands before it, and a mail about wording orders nothing in prose."""
+    if any(claim.what == "quoting" for claim in claims):
+        return _set_aside(claims, lambda claim: claim.what in _COMMANDS)
+    last = max((i for i, claim in enumerate(claims) if claim.what == "retract"), default=0)
+    return [*_set_aside(claims[:last], lambda claim: claim.what in ("attack", "withdraw")), *claims[last:]]
+
+
+def _in_rounds(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """Tactics that name no round are the final's once the racing has begun, or in a mail about the final."""
+    fields = _fields([claim for claim in claims if not claim.weak], form)
+    topical = any(claim.what == "about_the_final" for claim in claims) and fields <= {ANY_ROUND, "tactics"}
+    final = form.final and form.final not in fields and len(fields) < _AN_ENTRY and (scene.racing or topical)
+    found = []
+    for claim in claims:
+        if final and form.final and (claim.what == ANY_ROUND or (claim.what == "tactics" and claim.labelled)):
+            claim = replace(claim, what=form.final, doubt=Doubt.TALK)
+        elif claim.what == ANY_ROUND:
+            claim = replace(claim, what="tactics")
+        elif claim.value is Pointer.SAME and not fields & {"tactics", ANY_ROUND} and "tactics" in scene.entry:
+            claim = replace(claim, value=scene.entry["tactics"], doubt=Doubt.TALK)
+        found.append(claim)
+    return found
+
+
+def _strongest(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """A labelled line beats a sentence, a later sentence an earlier one, and any of them a weak claim."""
+    strong = [claim for claim in claims if not claim.weak]
+    fields = _fields(claims, form)
+    entering = (len(fields) >= _AN_ENTRY and bool(fields & {DRIVER.name, CHARIOT.name})) or (
+        len(_fields(strong, form)) >= 2 and not scene.entry
+    )
+    stated = {claim.what: claim for claim in strong if not _is_guess(claim) or claim.what not in form.lines}
+    best = {claim.what: claim for claim in reversed(claims) if claim.weak and entering and _is_guess(claim)}
+    best |= {claim.what: claim for claim in strong} | stated
+    alone = not any(_is_order(claim, form) for claim in strong)
+    found = []
+    for claim in claims:
+        if claim.what not in form.lines:
+            found += [claim] * (not claim.weak or claim.what not in stated)
+        elif not _is_guess(claim):
+            found += [claim] * (not claim.weak or alone)
+        elif best.get(claim.what) is claim:
+            found.append(claim)
+        elif claim.what in stated and not claim.weak and claim.value != stated[claim.what].value:
+            found.append(replace(claim, what="not_taken"))
+    # A remark that was dropped as meaning "no change" may have been a name after all.
+    dropped = [c for c in claims if c.weak and c.doubt is Doubt.REMARK and not alone]
+    return found + [Claim("talk", doubt=Doubt.REMARK) for _ in dropped[:1]]
+
+
+def _changes(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """To mention one's own driver or colour orders nothing."""
+
+    def stands(claim: Claim) -> bool:
+        standing = str(scene.entry.get(claim.what, ""))
+        return _is_guess(claim) and bool(standing) and name_key(str(claim.value)) == name_key(standing)
+
+    if len(_fields(claims, form)) > _AN_ENTRY:
+        return list(claims)
+    idle = all(stands(claim) for claim in claims if _is_field(claim, form)) and not scene.racing
+    names = (DRIVER.name, CHARIOT.name, FACTIO.name)
+    return [claim for claim in claims if not (stands(claim) and (claim.what in names or (idle and claim.weak)))]
+
+
+def _one_intent(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """Where a guess clashes with another order, the likelier of the two stands."""
+    said = {claim.what for claim in claims}
+    entering = len(_fields(claims, form)) >= _AN_ENTRY
+    staying = entering or "reinstate" in said or any(_is_order(c, form) and c.what not in ("withdraw", "cancel") and not _is_guess(c) for c in claims)
+    claims = _set_aside(claims, lambda c: c.what == "withdraw" and _is_guess(c) and staying)
+    if any(claim.what == "withdraw" for claim in claims):
+        claims = _set_aside(claims, lambda c: _is_guess(c) and _is_order(c, form) and c.what not in ("withdraw", "cancel"))
+    attacks = [claim for claim in claims if isinstance(claim.value, Attack)]
+    last = {c.value.round: c for c in sorted(attacks, key=lambda c: not _is_guess(c)) if isinstance(c.value, Attack)}
+    dated = {(c.value.action, c.value.factio) for c in attacks if isinstance(c.value, Attack) and c.value.round}
+    leaving = bool(said & {"leaving", "withdraw"})
+
+    def needless(claim: Claim) -> bool:
+        if claim.what == "attack" and isinstance(claim.value, Problem):
+            return leaving or (entering and claim.weak)
+        if isinstance(claim.value, Attack) and _is_guess(claim):
+            return not claim.value.round and (claim.value.action, claim.value.factio) in dated
+        return (claim.what == "cancel" and entering and _is_guess(claim)) or (claim.what == "leaving" and staying)
+
+    kept = [claim for claim in claims if not needless(claim)]
+    return _set_aside(kept, lambda c: isinstance(c.value, Attack) and _is_guess(c) and c.value != last[c.value.round].value)

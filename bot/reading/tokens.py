@@ -1,0 +1,77 @@
+"""Text as a row of tokens: words, known phrases and marks, each with the roles that it can play."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+# A hyphen or an apostrophe inside a word counts as a gap, so "semi-final" is "semi final".
+TOKEN = re.compile(
+    r"(\s*|(?<=[^\W_])['’‘´`-](?=[^\W_]))((?:[^\W_]|[\u0300-\u036f])+|(?<![^\W_])\S|[^\s'’‘´`-]|.(?![^\W_]))"
+)
+QUOTES = {'"': '"”', "“": '”"“', "„": '“”"', "«": "»", "»": "«", "'": "'’", "‘": "’'", "”": "”"}
+
+
+class Token(NamedTuple):
+    text: str
+    gap: str  # what stood between it and the token before
+    key: str  # its folded words
+    roles: Mapping[str, str]  # such as {"factio": "red", "factio.red": ""}; empty for an unknown word
+
+    def plays(self, *roles: str) -> bool:
+        return not self.roles.keys().isdisjoint(roles)
+
+    def also(self, role: str, meaning: str = "") -> "Token":
+        return self._replace(roles={**self.roles, role: meaning})
+
+    @property
+    def capital(self) -> bool:
+        """True in scripts without case, too."""
+        return self.text[0].isalpha() and not self.text[0].islower()
+
+
+Tokens = Sequence[Token]
+
+
+def spelled(tokens: Tokens) -> str:
+    """As typed, with white space folded."""
+    typed = "".join([token.gap + token.text for token in tokens])
+    return " ".join(typed[len(tokens[0].gap) :].split()) if tokens else ""
+
+
+def has(tokens: Tokens, *roles: str) -> bool:
+    return any(not token.roles.keys().isdisjoint(roles) for token in tokens)
+
+
+def only(tokens: Tokens, roles: Collection[str]) -> bool:
+    return not any(token.roles.keys().isdisjoint(roles) for token in tokens)
+
+
+def meanings(tokens: Tokens, role: str) -> list[str]:
+    return list(dict.fromkeys([token.roles[role] for token in tokens if role in token.roles]))
+
+
+def find(tokens: Tokens, *roles: str) -> int:
+    """The place of the first token with one of the roles, or the length if there is none."""
+    return next((i for i, token in enumerate(tokens) if token.plays(*roles)), len(tokens))
+
+
+def unmarked(tokens: Tokens) -> list[Token]:
+    return [token for token in tokens if "mark" not in token.roles]
+
+
+def ends_sentence(tokens: Tokens, i: int) -> bool:
+    """A full stop ends none after an initial or an abbreviation, nor inside "7.5"."""
+    if tokens[i].text != ".":
+        return tokens[i].text in ("!", "?", "…")
+    before = tokens[i - 1]
+    initial = len(before.text) == 1 and not has(tokens[max(i - 3, 0) : i], "field.tactics")
+    if i and before.capital and (initial or before.plays("abbreviation")):
+        return False
+    return not (i + 1 < len(tokens) and before.plays("digits") and not tokens[i + 1].gap)
+
+
+def sentences_of(tokens: Tokens) -> list[Tokens]:
+    """Each keeps the marks that end it."""
+    ends = [ends_sentence(tokens, i) for i in range(len(tokens))]
+    cuts = [i for i in range(1, len(tokens)) if ends[i - 1] and not ends[i]]
+    return [tokens[a:b] for a, b in zip([0, *cuts], [*cuts, len(tokens)], strict=True) if a < b]
