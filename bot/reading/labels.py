@@ -186,5 +186,5 @@ def _is_new_matter(value: Tokens, i: int, *, is_name: bool) -> bool:
     if value[i].text != ";" and not ends_sentence(value, i):
         return has(said[:1], "plain") and has(said, "factio")
     if is_name:
-        return any(token.text.islower() and not token.plays("particle") for token in rest)
+        return any(token.text.islower() and not token.plays("particle", "link") for token in rest)
     return has(rest, "plain", "field", "i", "farewell")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.reading.claims import Claim
+from bot.reading.claims import ANY_NAME, Claim
 from bot.reading.labels import Form
 from bot.reading.names import unwrapped
 from bot.reading.patterns import Match, patterns_in, search, tags_of
@@ -11,22 +11,23 @@ from bot.reading.problems import Code, problem
 from bot.reading.prose import Sentence
 from bot.reading.reading import Doubt, Extra
 from bot.reading.rounds import tactics_by_round
-from bot.reading.scene import Scene, colour_of
+from bot.reading.scene import Scene, colour_of, standing_in
 from bot.reading.strict import attack, one_round
 from bot.reading.tokens import Token, Tokens, has, meanings, only, unmarked
 from bot.reading.values import in_range, racing_factio, value_of
 from bot.rules.names import name_key, name_problem
 from bot.rules.orders import CancelAttack
-from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, FieldKind, Problem
+from bot.rules.rulebook import FACTIO, FieldKind, Problem
 
 _NEAR = 14
 # These are found wherever they stand, since a question or a denial is just what they are made of.
 _SIGNS = ("status", "help", "leaving", "another_person", "quoting", "retract", "unsure")
+_CUES = {"field.driver": "driver", "drives": "driver", "reins": "driver", "driven": "driver", "field.chariot": "chariot"}
 
 
 def guess(sentences: Sequence[Sentence], form: Form, scene: Scene) -> list[Claim]:
     everything = [token for sentence in sentences for token in sentence.tokens]
-    named = [token for token in everything if token.plays("factio", "round", "action", "regret", "watching")]
+    named = [token for token in everything if token.plays("factio", "round", "action", "dirty", "regret", "watching", "field.tactics")]
     around = list({tuple(token.roles.items()): token for token in named}.values())
     claims: list[Claim] = []
     for sentence in sentences:
@@ -44,14 +45,16 @@ class _Guesses:
         self._around, self._form, self._scene = around, form, scene
         self._tags = tags_of(sentence.tokens)
         self._used: set[int] = set()
+        self._placed: set[str] = set()
 
     def claims(self) -> list[Claim]:
         for match in list(self._search("idle")):
             self._use(match)
         found = [Claim(what) for what in _SIGNS if any(self._search(what))]
-        steps = (self._extras, self._names, self._commands, self._attacks, self._choices, self._factio)
+        found += [Claim("wish")] * any(self._meant("wish"))
+        steps = (self._extras, self._names, self._commands, self._attacks, self._choices, self._factio, self._spare_names)
         orders = [claim for step in steps for claim in step()]
-        return found + orders + ([] if any(not claim.weak for claim in orders) else list(self._short_answer()))
+        return found + orders + ([] if any(not claim.weak and claim.what != "mention" for claim in orders) else list(self._short_answer()))
 
     def _search(self, what: str) -> Iterator[Match]:
         matches = search(patterns_in("sentences.toml")[what], self._tokens, self._tags)
@@ -88,6 +91,7 @@ class _Guesses:
                     self._used.update((match.value, *(match.start + i for i, t in enumerate(span) if t.plays("field"))))
                     name = unwrapped(self._form.words.tokens(token.text))[0]
                     weak = kind.startswith(("weak", "small")) and not has(span, "change", "called")
+                    self._placed.add(field)
                     yield Claim(field, name_problem(field, name) or name, weak=weak)
 
     def _field_named(self, kind: str, span: Tokens, name: Token) -> str | None:
@@ -95,9 +99,34 @@ class _Guesses:
             return kind
         if kind != "replaced":
             return next((field for field in meanings(span, "field") if self._form.is_name(field)), None)
-        others = {name_key(token.text) for token in span if token is not name}
-        standing = (f for f in (DRIVER.name, CHARIOT.name) if name_key(str(self._scene.entry.get(f, "?"))) in others - {""})
-        return next(standing, None)
+        return standing_in(" ".join(token.text for token in span if token is not name), self._scene)
+
+    def _spare_names(self) -> Iterator[Claim]:
+        """Names that no pattern has placed, and mentions of the two fields, for the whole mail to match up."""
+        for i, token in enumerate(self._tokens):
+            if field := token.plays("proper") and standing_in(token.text, self._scene):
+                yield Claim("mention", field) if not self._is_renamed(token, field) else Claim(field, token.text, weak=True)
+            elif token.plays("field.driver", "field.chariot"):
+                yield Claim("mention", token.roles["field"])
+        for match in self._meant("spare_name"):
+            self._used.add(match.value)
+            name = unwrapped(self._form.words.tokens(self._tokens[match.value].text))[0]
+            if not name_problem("", name) and not standing_in(name, self._scene):
+                yield Claim(self._cued(match.value) or ANY_NAME, name, weak=True)
+
+    def _is_renamed(self, token: Token, field: str) -> bool:
+        """As "Diocles the Younger" is, where Diocles stands."""
+        return name_key(token.text).startswith(name_key(str(self._scene.entry[field])))
+
+    def _cued(self, at: int) -> str | None:
+        """The field of the nearest cue in the sentence that no other name has taken."""
+        near = sorted(range(max(at - 8, 0), min(at + 5, len(self._tokens))), key=lambda i: abs(i - at + 0.4))
+        for i in near:
+            field = next((field for role, field in _CUES.items() if self._tokens[i].plays(role)), None)
+            if field and field not in self._placed:
+                self._placed.add(field)
+                return field
+        return None
 
     def _commands(self) -> Iterator[Claim]:
         regretted = self._scene.action or has(self._around, "regret")
@@ -107,18 +136,20 @@ class _Guesses:
                 self._use(match)
                 rounds = [self._tokens[i].roles["round"] for i in self._near(match.value, "round")[:1]]
                 yield Claim(kind) if kind == "reinstate" else Claim("cancel", CancelAttack(one_round(rounds)))
-        absent = () if has(self._around, "watching") else ("absent",)
-        for kind in ("same", "withdraw", *absent):
+        excuses = {"absent": ("watching",), "declining": ("action", "dirty")}
+        for kind in ("same", "withdraw", *(k for k, roles in excuses.items() if not has(self._around, *roles))):
             for match in self._meant(kind):
                 self._use(match)
                 supposed = kind != "same" and "if" in self._tags
-                yield Claim("unsure" if supposed else kind.replace("absent", "withdraw"))
+                yield Claim("unsure" if supposed else "same" if kind == "same" else "withdraw")
 
     def _attacks(self) -> Iterator[Claim]:
         for kind in ("attack", *["new_target"] * bool(self._scene.action)):
             for match in self._meant(kind):
                 token = self._tokens[match.value]
-                action = token.roles.get("action") or token.roles.get("struck") or self._scene.action
+                action = next((token.roles[r] for r in ("action", "struck", "means") if r in token.roles), self._scene.action)
+                if token.plays("means") and has(self._around, "action"):
+                    continue
                 colours = meanings([token], "factio") or self._target(match.value)
                 places = self._near(match.value, "round")[:1]
                 self._used.update((match.value, *places))
@@ -143,7 +174,7 @@ class _Guesses:
     def _round_elsewhere(self) -> list[str]:
         """As in "Sabotage the reds. Do it in the final"."""
         rounds = meanings([token for token in self._around if not token.plays("hedged")], "round")
-        return rounds if len(rounds) == 1 and "round" not in self._tags else []
+        return rounds if len(rounds) == 1 and "round" not in self._tags and not has(self._around, "field.tactics") else []
 
     def _choices(self) -> Iterator[Claim]:
         for match in self._meant("rating"):

@@ -1,7 +1,5 @@
 """Telling a name from a remark, and one person from another."""
 
-from itertools import pairwise
-
 from rapidfuzz.distance import OSA
 
 from bot.mailtext.phrases import plain
@@ -33,14 +31,23 @@ def is_remark(tokens: Tokens) -> bool:
     words = unmarked(tokens)
     if not words or (has(words, *_REMARKS) and only(words, (*_TALK, "filler", "field"))):
         return has(tokens, *_REMARKS)
-    if has(words[:1], "lead", "keep", "doubt", "i", "instead") or has(words[1:], "instead", "please", "again"):
+    if has(words[:1], "lead", "keep", "doubt", "i", "instead"):
         return True
     if has(tokens, "aside_mark", "arrow", "smile") or tokens[-1].text == "?":
         return True
-    small = [word for word in words if word.text.islower() and not word.plays("particle", "and")]
-    after_mark = any(a.plays("pause") and b.text[0].islower() and b.gap for a, b in pairwise(tokens))
+    small = [word for word in words if word.text.islower() and not word.plays("particle", "link", "and")]
+    after_mark = any(_begins_comment(tokens, i) for i in range(1, len(tokens)))
     late_capital = words[0] in small and any(word.capital for word in words)
     return after_mark or late_capital or has(small, *_TALK, "field") or len(small) > 2
+
+
+def _begins_comment(tokens: Tokens, i: int) -> bool:
+    if tokens[i].plays("aside_mark", "please", "again", "instead", "reason", "smile"):
+        return True
+    after = tokens[i + 1 : i + 2]
+    small = bool(after and after[0].gap and after[0].text.islower() and not after[0].plays("particle"))
+    pause = tokens[i].plays("pause") and (tokens[i].text != "." or ends_sentence(tokens, i))
+    return (pause and small) or (tokens[i].plays("not", "but") and tokens[i].text.islower())
 
 
 def means_no_change(tokens: Tokens) -> bool:
@@ -53,6 +60,8 @@ def name_in_remark(tokens: Tokens) -> str:
     rest = tokens[find(tokens, "arrow") + 1 :] or tokens
     if has(rest[:1], "not", "instead") or (len(rest) > 3 and has(rest[:3], "from")):
         rest = rest[1:][find(rest[1:], "to", "pause", "but") + 1 :] or rest
+    if rest[0].capital and not rest[0].plays("lead", "keep", "doubt", "i", "my", "talk", "same"):
+        return spelled(rest[: next((i for i in range(1, len(rest)) if _begins_comment(rest, i)), len(rest))])
     start = next((i for i, t in enumerate(rest) if t.capital and not t.plays(*_TALK, "field")), None)
     if start is None:
         rest = rest[: find(rest, "pause", "please", "instead", "again")]

@@ -10,7 +10,7 @@ from bot.reading.values import NUMERALS, number_of
 from bot.reading.words import Words
 
 # These words are capitalised for other reasons than being names.
-_CLOSED = ("factio", "field", "name", "round", "i", "my", "action", "dirty", "entry", "digits", "greeting")
+_CLOSED = ("factio", "field", "name", "round", "i", "my", "action", "dirty", "entry", "digits", "greeting", "cue", "trait", "filler", "date")
 _NEVER_IN_NAMES = ("i", "please", "thanks", "instead", "change", "greeting", "farewell", "aside", "footer")
 _VALUES = ("proper", "numeral", "factio", "cue")
 _BREAKS = ("pause", "and", "but", "so", "reason")
@@ -67,6 +67,8 @@ def _runs_on(above: Row, below: Row, words: Words) -> bool:
 def _with_names(tokens: Tokens, words: Words) -> list[Token]:
     """Each name becomes one token with the role "proper"; a run of unknown small words gets "small"."""
     found: list[Token] = []
+    if len(tokens) > 3 and spelled(tokens).isupper():
+        tokens = [token._replace(text=token.text.lower()) if token.roles else token for token in tokens]
     i = 0
     while i < len(tokens):
         end, role = _name_at(tokens, i)
@@ -75,8 +77,8 @@ def _with_names(tokens: Tokens, words: Words) -> list[Token]:
             found.append(Token(spelled(run), run[0].gap, " ".join(token.key for token in run), {role: ""}))
         else:
             found.append(run[0].also(role) if role else run[0])
-        if role == "small" and len(run) == 1 and len(run[0].key) > 5:
-            slip = words.respelt(run[0], "field", "action", "withdraw")
+        if role == "small" and len(run) == 1 and len(run[0].key) > 4:
+            slip = words.respelt(run[0], "field", "withdraw")
             found[-1] = slip if slip.roles else found[-1]
         i = end
     return found
@@ -94,11 +96,11 @@ def _name_at(tokens: Tokens, i: int) -> tuple[int, str]:
     called = has(before[-1:], "called") or (has(before[:1], "field.chariot") and has(before[1:], "is"))
     if not first.capital or (first.roles and not i) or (first.plays(*_NEVER_IN_NAMES) and not called):
         return i + 1, ""
-    if first.plays("field", "my", "name") and not called:
+    if first.plays("field", "my", "name", "date") and not called:
         return i + 1, ""
     end = _end_of_name(tokens, i, called=called)
     run = [token for token in tokens[i:end] if token.capital]
-    closed = all(t.plays(*_CLOSED, "trait", "filler") or t.key in NUMERALS or len(t.key) == 1 for t in run)
+    closed = all(t.plays(*_CLOSED, "manoeuvre", "games", "seat", "relative", "addressee") or t.key in NUMERALS or len(t.key) == 1 for t in run)
     return (i + 1, "") if closed and not (called and (len(run) > 1 or before[-1].plays("called"))) else (end, "proper")
 
 
@@ -115,52 +117,65 @@ def _end_of_name(tokens: Tokens, start: int, *, called: bool) -> int:
         elif token.plays("and"):
             if not (after and not after[0].roles and only(after[1:], ("stop",))) or token.text in ("è", "é", "est"):
                 break
-        elif not token.plays("particle") and (token.text != "." or ends_sentence(tokens, i)):
+        elif (not token.plays("particle") or tokens[start].plays("round")) and (token.text != "." or ends_sentence(tokens, i)):
             break
     return end
 
 
 def _with_numerals(tokens: Tokens) -> list[Token]:
     """Gives the role "numeral" to numbers that count nothing, as the "2" of "2 days" does."""
-    found = list(tokens)
-    for i, token in enumerate(tokens):
-        number = number_of(token)
-        before, after = tokens[max(i - 1, 0) : i], tokens[i + 1 : i + 3]
-        if number is None or number > 99 or has(before, "placing") or has(after[:1], "unit"):
-            continue
-        labelled = has(before, "field", "choose") or has(after[:1], "field.tactics")
-        if token.plays("digits"):
-            decimal = any(t.text in ".:/," and u.plays("digits") and not u.gap for t, u in pairwise(after))
-            free = not decimal and token.gap not in ("-",) and (labelled or not has(after[:1], "small"))
-            free = free and not (before and before[0].text in ".:/" and not token.gap and has(tokens[i - 2 : i - 1], "digits"))
-        elif token.plays("number", "ordinal"):
-            free = only(after[:1], ("mark", "please", "to", "filler", "and", "instead", "number.1", "if"))
-            free = (free and not token.plays("filler", "number.1")) or (labelled and not has(after[:1], "small", "cue", "field.driver", "field.chariot", "field.factio", "action", "dirty", "proper", "manoeuvre") and not (token.plays("filler") and has(after[:1], "field")))
-        else:
-            free = token.text.isupper() and (has(before, "field.tactics") or len(token.key) > 1)
-        found[i] = token.also("numeral", str(number)) if free else token
-    return found
+    return [
+        token.also("numeral", str(number)) if (number := number_of(token)) is not None and _is_free(tokens, i) else token
+        for i, token in enumerate(tokens)
+    ]
+
+
+def _is_free(tokens: Tokens, i: int) -> bool:
+    token, before, after = tokens[i], tokens[max(i - 2, 0) : i], tokens[i + 1 : i + 4]
+    if token.gap == "-" or has(before[-1:], "placing") or has(after[:1], "unit"):
+        return False
+    labelled = has(before[-1:], "field.tactics", "choose") or has(after[:1], "field.tactics")
+    if token.plays("digits"):
+        inside = (not token.gap and has(before[:1], "digits")) or (has(after[1:2], "digits") and not after[1].gap)
+        return len(token.key) < 3 and not inside and (labelled or not has(after[:1], "small", "proper"))
+    ends = only(after[:1], ("mark", "please", "instead", "if"))
+    before_round = has(after, "round") and has(after[:1], "filler") and only(after[: find(after, "round")], ("filler",))
+    if token.plays("ordinal"):
+        near = has(tokens[max(i - 12, 0) : i + 3], "field.tactics", "choose", "change")
+        return near and (ends or before_round or has(after[:1], "field.tactics", "number.1", "choose") or has(before[-1:], "field.tactics"))
+    if token.plays("number"):
+        article = token.plays("number.1") or token.plays("filler", "is")
+        described = article and has(before[-1:], "small", "cue", "ordinal", "which", "third")
+        if described or (article and not labelled and not before_round):
+            return False
+        return ends or before_round or (not article and (labelled or has(after[:1], "to", "and", "filler")))
+    return token.text.isupper() and (len(token.key) > 1 or (labelled and (ends or before_round)))
 
 
 def _hedged(tokens: Tokens) -> list[Token]:
-    """Gives the role "hedged" to what is asked, denied, doubted, past, supposed or only reported."""
+    """Gives the role "hedged" to what is asked, denied, past, supposed or only reported."""
     found: list[Token] = []
     lasting = ""
     asking = any(token.text == "?" for token in tokens[-3:])
     request = has(tokens, "request") and not has(tokens[: find(tokens, "request")], "question")
-    clauses = clauses_of(tokens)
-    for span in clauses:
+    for span in clauses_of(tokens):
         clause = tokens[span.start : span.stop]
-        lasting = "" if has(clause[:1], "but", "so") else lasting
-        lasting = "unreal" if has(clause, "unreal") else lasting
-        opens = has([t for t in clause if not t.plays("mark", "and", "but", "filler")][:1], "question")
-        last = span.stop >= len(tokens) - 2 and len(clause) > 1
-        if not request and ((opens and (asking or not span.start)) or (asking and last and not has(clause, "change"))):
+        if has(clause[:1], "but", "so") or (lasting == "hearsay" and clause[0].text in ";:-–—"):
+            lasting = ""
+        if has(clause, "unreal") and not request:
+            lasting = "unreal"
+        elif not request and _asks(clause, asking=asking, first=not span.start, last=span.stop >= len(tokens) - 1):
             lasting = "question"
-        whole = "past" if has(clause, "past") or (span.start and has(clause[:1], "reason")) else lasting
-        found += _hedged_clause(clause, whole)
+        past = has(clause, "past") and not has(clause, "request", "change", "will", "want", "please")
+        found += _hedged_clause(clause, "past" if past or (span.start and has(clause[:1], "reason")) else lasting)
         lasting = "hearsay" if has(clause, "hearsay") else lasting
     return found
+
+
+def _asks(clause: Tokens, *, asking: bool, first: bool, last: bool) -> bool:
+    words = [token for token in clause if token.plays("question") or not token.plays("mark", "and", "but")]
+    opens = has(words[:1], "question") and (asking or (first and not has(clause, "want", "will")))
+    return opens or (asking and last and not has(clause, "change"))
 
 
 def _hedged_clause(clause: Tokens, whole: str) -> Iterator[Token]:
@@ -172,7 +187,7 @@ def _hedged_clause(clause: Tokens, whole: str) -> Iterator[Token]:
         after = clause[i + 1 : i + 4]
         if onward == "old" and token.plays(*_VALUES):
             onward = ""
-        elif token.plays("instead", "old") or (token.plays("from") and has(after, "to") and has(after[:2], "numeral")):
+        elif token.plays("instead") or (token.plays("old") and has(after[:1], "field")) or (token.plays("from") and has(after, "to") and has(after[:2], "numeral")):
             onward = onward or "old"
         elif token.plays("not") and not (token.key == "no" and _is_no_denial(after)):
             onward = onward or "not"

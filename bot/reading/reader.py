@@ -68,12 +68,10 @@ def _read_rows(
     rows: Sequence[Row], lines: Sequence[Line], form: Form, situation: Situation, writer: set[str]
 ) -> Reading:
     claims, talk = read_strictly(rows, form, writer)
-    if not claims and (answer := answer_of([row.tokens for row in talk], writer)) is not None:
-        plainly = answer or sum(len(row.tokens) for row in talk) < 8
-        if plainly:
-            return replace(weigh([], form, ""), answer=answer)
-    else:
-        answer = None
+    answer = None if claims else answer_of([row.tokens for row in talk], writer)
+    # "I put green by mistake" may be a no, or the start of a change.
+    if answer or (answer is False and not any(has(row.tokens, "denial") for row in talk)):
+        return replace(weigh([], form, ""), answer=answer)
     # A form needs no context, bar tactics on their own, which may be the final's.
     on_its_own = {claim.what for claim in claims} <= {"player", "tactics", form.final}
     scene = scene_of(lines, form, situation) if talk or on_its_own else NO_SCENE
@@ -100,7 +98,8 @@ def _read_subject(subject: str, body: Sequence[Row], form: Form, situation: Situ
     if not subject or (prefixes and (prefixes != {"reply"} or body)):
         return None
     remainder = subjects.remainder(subject, situation.subject)
-    lines = [Line(text) for text in remainder.split("\n")]
+    # In a reply, only what follows the bot's own subject can be the writer's.
+    lines = [Line(text) for text in remainder.strip().split("\n")][-1 if prefixes else 0 :]
     reading = _read_rows(rows_of(lines, form), lines, form, situation, set())
     # A title such as "Chariot Racing" names no chariot, and the bot's own subjects are no orders.
     titled = ":" not in remainder and reading.fields.keys() & {"driver", "chariot"}

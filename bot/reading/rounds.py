@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.reading.claims import Claim, Pointer
+from bot.reading.claims import ANY_ROUND, Claim, Pointer
 from bot.reading.labels import Form
 from bot.reading.prose import clauses_of
 from bot.reading.scene import Scene
 from bot.reading.tokens import Tokens, has
 from bot.reading.values import in_range
 
-# Tactics for which no round is named. The rest of the mail decides.
-ANY_ROUND = "any_round"
 
 
 def tactics_by_round(tokens: Tokens, choices: Mapping[int, bool], form: Form, scene: Scene) -> Iterator[Claim]:
@@ -21,6 +19,8 @@ def tactics_by_round(tokens: Tokens, choices: Mapping[int, bool], form: Form, sc
     for at, named in rounds.items():
         number = tokens[at].roles.get("numeral") or tokens[at].roles.get("manner")
         before = tokens[max(at - 5, 0) : at]
+        if number and int(number) > form.lines["tactics"].highest and not has(before[-2:], "field", "choose", "to"):
+            continue
         if not named and form.final and at != next(iter(rounds)) and has(before, "then"):
             named = {"final"}
         for name in form.in_rounds("tactics", named) if named and form.final else _unnamed(before, form, scene):
@@ -51,12 +51,12 @@ def _rounds_of(tokens: Tokens, choices: Mapping[int, bool]) -> dict[int, set[str
         for i in rounds:
             name = tokens[i].roles["round"]
             if places:
-                found[_owner(i, places, rounds[0])].add("early" if i in until else name)
+                found[_owner(i, places, rounds)].add("early" if i in until else name)
             if not places or i in until:
                 waiting.add(name)
     last = next(reversed(found), None)
     if last is not None and not has(tokens, "until", "keep"):
-        found[last] |= waiting
+        found[last] |= waiting | ({"early"} if waiting and has(tokens[last:], "too") else set())
     return found
 
 
@@ -68,8 +68,8 @@ def _distinct(places: list[int], tokens: Tokens) -> list[int]:
     return (places if named else digits or described or places)[:4]
 
 
-def _owner(round_at: int, places: list[int], first_round: int) -> int:
+def _owner(round_at: int, places: list[int], rounds: list[int]) -> int:
     """A writer puts each round before its choice, or each after it."""
-    if first_round < places[0]:
+    if rounds[0] < places[0] or (len(rounds) == 1 and round_at + 1 in places):
         return next((at for at in places if at > round_at), places[-1])
     return max(at for at in places if at < round_at)

@@ -40,6 +40,12 @@ def scene_of(lines: Sequence[Line], form: Form, situation: Situation) -> Scene:
     return Scene(entry, form.book.missing(entry) if entry else (), racing, action, quoted)
 
 
+def standing_in(text: str, scene: Scene) -> str | None:
+    """Which of the writer's two names a text mentions."""
+    said = f" {plain(text)} "
+    return next((f for f in ("driver", "chariot") if f in scene.entry and f" {plain(str(scene.entry[f]))} " in said), None)
+
+
 def colour_of(name: str, scene: Scene, form: Form) -> list[str]:
     """Of a rival, by the line of the quoted line-up that names them."""
     lines = (form.words.tokens(line) for line in scene.quoted if name in line)

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.reading.claims import Claim, Pointer
+from bot.reading.claims import ANY_NAME, ANY_ROUND, Claim, Pointer
 from bot.reading.labels import Form
 from bot.reading.reading import Doubt, Extra
-from bot.reading.rounds import ANY_ROUND
 from bot.reading.scene import Scene
 from bot.rules.names import name_key
 from bot.rules.orders import Attack
@@ -20,7 +19,7 @@ _AN_ENTRY = 3
 
 def sift(strict: Claims, guessed: Claims, form: Form, scene: Scene) -> list[Claim]:
     claims = _first_chariot(sorted([*strict, *guessed], key=lambda claim: claim.place), form)
-    for step in (_unretracted, _in_rounds, _strongest, _changes, _one_intent):
+    for step in (_unretracted, _with_spare_names, _wished, _in_rounds, _strongest, _changes, _one_intent):
         claims = step(claims, form, scene)
     taken = {claim.text for claim in claims if _is_order(claim, form)}
     unsure = [claim for claim in claims if claim.what == "unsure" and claim.text not in taken]
@@ -73,7 +72,32 @@ def _unretracted(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
     if any(claim.what == "quoting" for claim in claims):
         return _set_aside(claims, lambda claim: claim.what in _COMMANDS)
     last = max((i for i, claim in enumerate(claims) if claim.what == "retract"), default=0)
-    return [*_set_aside(claims[:last], lambda claim: claim.what in ("attack", "withdraw")), *claims[last:]]
+    taken_back = _set_aside(claims[:last], lambda c: c.what in ("attack", "withdraw") or (_is_field(c, form) and c.doubt is not None and not c.weak))
+    return [*taken_back, *claims[last:]]
+
+
+def _with_spare_names(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """In a change, a spare name is for the field that was mentioned last; in an entry, for the next blank."""
+    blanks = [name for name in (DRIVER.name, CHARIOT.name) if name not in _fields(claims, form)]
+    if scene.entry and not scene.gaps:
+        blanks = [str(c.value) for c in claims if c.what == "mention" and c.value in blanks][:1]
+    telling = {claim.text for claim in claims if _is_field(claim, form) or claim.what in ("mention", "wish")}
+    spare = sorted((c for c in claims if c.what == ANY_NAME), key=lambda claim: claim.text not in telling)
+    chosen = [claim for claim in claims if claim in spare[: len(blanks)]]
+    return [*(c for c in claims if c.what != ANY_NAME), *(replace(c, what=name) for c, name in zip(chosen, blanks, strict=False))]
+
+
+def _wished(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
+    """Beside a wish for a change, a weak claim counts: in that sentence, or anywhere if nothing else does."""
+    wishes = {claim.text for claim in claims if claim.what == "wish"}
+    sure = {claim.what for claim in claims if _is_order(claim, form) and not claim.weak}
+    if not wishes or sure & {"attack", "cancel", "withdraw"} or any(c.what in ("status", "help") for c in claims):
+        return list(claims)
+    weak = [c for c in claims if c.weak and _is_guess(c) and _is_field(c, form) and c.what not in sure]
+    weak = [c for c in weak if c.value != scene.entry.get(c.what) and not (c.what == ANY_ROUND and sure & {"tactics", form.final})]
+    meant = [claim for claim in weak if claim.text in wishes] or ([] if sure else weak)
+    chosen = {claim.what: claim for claim in reversed(meant)}
+    return [replace(claim, weak=False) if chosen.get(claim.what) is claim else claim for claim in claims]
 
 
 def _in_rounds(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
@@ -97,9 +121,8 @@ def _strongest(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
     """A labelled line beats a sentence, a later sentence an earlier one, and any of them a weak claim."""
     strong = [claim for claim in claims if not claim.weak]
     fields = _fields(claims, form)
-    entering = (len(fields) >= _AN_ENTRY and bool(fields & {DRIVER.name, CHARIOT.name})) or (
-        len(_fields(strong, form)) >= 2 and not scene.entry
-    )
+    sure = len(_fields(strong, form))
+    entering = sure >= _AN_ENTRY or (not scene.entry and not scene.racing and sure + len(fields) >= 4)
     stated = {claim.what: claim for claim in strong if not _is_guess(claim) or claim.what not in form.lines}
     best = {claim.what: claim for claim in reversed(claims) if claim.weak and entering and _is_guess(claim)}
     best |= {claim.what: claim for claim in strong} | stated

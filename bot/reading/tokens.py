@@ -67,7 +67,8 @@ def ends_sentence(tokens: Tokens, i: int) -> bool:
     initial = len(before.text) == 1 and not has(tokens[max(i - 3, 0) : i], "field.tactics")
     if i and before.capital and (initial or before.plays("abbreviation")):
         return False
-    return not (i + 1 < len(tokens) and before.plays("digits") and not tokens[i + 1].gap)
+    after = tokens[i + 1 : i + 2]
+    return not (after and not after[0].gap and not after[0].capital and not after[0].plays("mark"))
 
 
 def sentences_of(tokens: Tokens) -> list[Tokens]:

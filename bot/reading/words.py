@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -14,6 +14,8 @@ from bot.mailtext.phrases import fold
 from bot.reading.tokens import TOKEN, Token, Tokens
 
 _MARK = {"mark": ""}
+# Phrases such as "my entry" and "make it" would hide their own words from the patterns.
+_STRICT_ONLY = ("lead", "talk", "refusal", "preamble", "agree", "later", "denial", "unchanged", "next", "hint")
 _STEM_LENGTHS = range(12, 3, -1)
 
 
@@ -31,11 +33,12 @@ def strict_words(rulebook: str) -> "Words":
 @cache
 def loose_words(rulebook: str) -> "Words":
     """The words for guessing are kept apart, so that none of them can make a mail certain."""
-    return Words(tables("words.toml"), tables("rulebooks", rulebook, "words.toml"), tables("sentences.toml"))
+    sources = tables("words.toml"), tables("rulebooks", rulebook, "words.toml"), tables("sentences.toml")
+    return Words(*sources, without=_STRICT_ONLY)
 
 
 class Words:
-    def __init__(self, *sources: Mapping[str, Any]) -> None:
+    def __init__(self, *sources: Mapping[str, Any], without: Collection[str] = ()) -> None:
         self._roles: dict[str, dict[str, str]] = {}
         self._stems: dict[str, dict[str, str]] = {}
         self._beginnings: set[str] = set()
@@ -47,7 +50,7 @@ class Words:
                 self._cues[frozenset(keys)] = int(meaning)
                 for each in (keys, *([key] for key in keys)):
                     self._learn(each, "cue", "")
-            else:
+            elif role not in without:
                 self._learn(keys, role, meaning)
         for key, roles in self._roles.items():
             roles.update({} if " " in key else self._by_stem(key) | roles)
