@@ -70,7 +70,10 @@ def is_whole(reading: Reading, expected: Mapping[str, Any]) -> bool:
         return {key: ARTICLE.sub("", str(value)) for key, value in named.items() if key != "player"}
 
     attacks, cancels = of_kind(Attack, reading.orders), of_kind(CancelAttack, reading.orders)
-    fields, dirty = reading.fields, stated(attacks) or ({"cancel": True, **stated(cancels)} if cancels else {})
+    fields, dirty = (
+        reading.fields,
+        stated(attacks) or ({"cancel": True, **stated(cancels)} if cancels else {}),
+    )
     if reading.kind is MailKind.DIRTY:
         fields, dirty = dict(dirty), {}
     return (

@@ -7,7 +7,6 @@ from bot.reading.reading import Doubt, Extra
 from bot.rules.orders import Attack, CancelAttack
 from bot.rules.rulebook import Problem
 
-
 # Tactics for which no round is named, and a name of no known field. The rest of the mail decides.
 ANY_ROUND = "any_round"
 ANY_NAME = "any_name"

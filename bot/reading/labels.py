@@ -51,7 +51,12 @@ class Form:
             said += [token] if not bracketed or token.plays("round") else []
         rounds = set(meanings(said, "round"))
         names = meanings(said, "field") or (["player"] if has(said, "name") else ["tactics"] * bool(rounds))
-        if len(names) != 1 or bracketed or len(label) > _LONGEST_LABEL or set(meanings(said, "digits")) - {"1"}:
+        if (
+            len(names) != 1
+            or bracketed
+            or len(label) > _LONGEST_LABEL
+            or set(meanings(said, "digits")) - {"1"}
+        ):
             return ()
         return () if rounds and names[0] != "tactics" else self.in_rounds(names[0], rounds)
 
@@ -159,7 +164,9 @@ def _without_separator(tokens: Tokens, form: Form) -> list[Piece]:
     if not value or not only(value[1:], ("please", "thanks", "stop")) or not has(label, "field"):
         return []
     fields = form.fields(label) if only(label, ("field", "round")) else ()
-    fitting = label[0].key == "factio" or (value[0].plays("digits") and fields and not form.is_name(fields[0]))
+    fitting = label[0].key == "factio" or (
+        value[0].plays("digits") and fields and not form.is_name(fields[0])
+    )
     return [Piece(fields, value, label)] if fields and fitting else []
 
 
@@ -179,9 +186,14 @@ def _parted(piece: Piece, form: Form) -> list[Piece]:
 def _is_new_matter(value: Tokens, i: int, *, is_name: bool) -> bool:
     rest = unmarked(value[i + 1 : i + 12])
     said = [token for token in rest if not token.plays("filler", "my")]
-    if len(said) > 1 and said[0].plays("field") and (not is_name or not said[0].capital or has(said, "digits")):
+    if (
+        len(said) > 1
+        and said[0].plays("field")
+        and (not is_name or not said[0].capital or has(said, "digits"))
+    ):
         return True
-    if rest and only(rest, ("thanks", "please")):
+    labelled = value[i].text in ",;" and any(token.key in (":", "=") for token in value[i + 2 : i + 4])
+    if labelled or (rest and only(rest, ("thanks", "please"))):
         return True
     if value[i].text != ";" and not ends_sentence(value, i):
         return has(said[:1], "plain") and has(said, "factio")

@@ -23,6 +23,7 @@ class Row:
     source: Source = Source.TYPED
     set_off: bool = False  # by a blank line or a quote above it
     topic: tuple[str, ...] = ()  # the fields of a quoted line right above it
+    signed: bool = False  # it stands below a farewell
     guessed: bool = False  # its last value may belong elsewhere
 
     @property
@@ -34,6 +35,7 @@ def rows_of(lines: Sequence[Line], form: Form) -> list[Row]:
     """Blank lines, footers and quoted lines make no rows, bar a quoted label that awaits its value."""
     rows: list[Row] = []
     above: tuple[int, str] | None = None
+    signed = False
     for place, line in enumerate(lines):
         if line.source is Source.QUOTED:
             above = (place, line.text) if line.text else above
@@ -43,7 +45,8 @@ def rows_of(lines: Sequence[Line], form: Form) -> list[Row]:
             rows += [prompt] if prompt and asks else []
             set_off = not rows or rows[-1].place < place - 1
             topic = prompt.pieces[0].fields if prompt and not asks else ()
-            rows.append(Row(place, tokens, pieces_of(tokens, form), line.source, set_off, topic))
+            rows.append(Row(place, tokens, pieces_of(tokens, form), line.source, set_off, topic, signed))
+            signed = has(tokens[:1], "farewell") or (signed and not has(tokens[:1], "aside"))
             above = None
     return _with_values_from_below(_as_table(_without_reaction(rows), form), form)
 

@@ -10,16 +10,19 @@ from bot.reading.problems import Code
 from bot.reading.reading import Doubt
 from bot.reading.tokens import Tokens, has, only, spelled
 from bot.reading.values import NUMERALS, value_of
-from bot.rules.rulebook import PLAYER, Field, FieldKind, Problem
+from bot.rules.rulebook import FACTIO, PLAYER, Field, FieldKind, Problem
 
 _LONGEST_VALUE = 30
 
 
 def find_list(lines: Sequence[Tokens], form: Form) -> tuple[range, list[Claim]]:
     """The places of the first whole list, and what it says."""
-    for fields in _shapes(form):
+    # Every form has a colour. One that is misspelt is looked for only in a numbered list.
+    anchors = [has(line, "factio") or bool(_marker(line)) for line in lines]
+    for fields in _shapes(form) if any(anchors) else ():
         for start, line in enumerate(lines):
-            if claims := _read(fields, lines[start : start + len(fields)], form, None):
+            anchored = any(anchors[start + fields.index(FACTIO) : start + len(fields)][:1])
+            if anchored and (claims := _read(fields, lines[start : start + len(fields)], form, None)):
                 return range(start, start + len(fields)), claims
             if len(line) > len(fields) and (claims := _read(fields, _items(line), form, Doubt.TALK)):
                 return range(start, start + 1), claims
@@ -44,10 +47,8 @@ def _items(line: Tokens) -> list[Tokens]:
 
 def _marker(line: Tokens) -> tuple[int, int] | None:
     """Only a whole list shows that "IV." or a number without any mark is a marker."""
-    if len(line) > 2 and line[0].key in NUMERALS and line[0].key != "i" and line[1].text in ".)":
+    if len(line) > 2 and line[0].key in NUMERALS and line[1].text in ".)":
         return NUMERALS[line[0].key], 2
-    if len(line) > 2 and line[0].key == "i" and line[1].text in ".)":
-        return 1, 2
     bare = len(line) > 1 and line[0].plays("digits") and len(line[0].key) < 3
     return marker_of(line) or ((int(line[0].key), 1) if bare else None)
 
@@ -75,7 +76,9 @@ def _read(fields: Sequence[Field], lines: Sequence[Tokens], form: Form, doubt: D
     if unclear > (len(choices) // 2 if numbered else 0):
         return []
     # Without labels, only capitals tell the first name from a line of talk above the list.
-    named = PLAYER in fields and (numbered or all(t.capital or t.plays("mark", "particle") for t in without_bullet(values[0])))
+    named = PLAYER in fields and (
+        numbered or all(t.capital or t.plays("mark", "particle") for t in without_bullet(values[0]))
+    )
     doubt = doubt or (None if named else Doubt.TALK)
     return [Claim(c.what, c.value, c.text, doubt=c.doubt or doubt) for c in claims]
 
@@ -89,7 +92,7 @@ def _item(field: Field, tokens: Tokens, form: Form, *, numbered: bool) -> Claim 
     if not tokens or (field.kind is FieldKind.NAME and not numbered and not _may_be_name(tokens, field)):
         return None
     value, doubt = value_of(field, tokens, form.book, form.words)
-    if not numbered and (doubt is Doubt.REMARK and not tokens[0].capital or value is Pointer.UNCHANGED):
+    if not numbered and ((doubt is Doubt.REMARK and not tokens[0].capital) or value is Pointer.UNCHANGED):
         return None
     return Claim(field.name, value, spelled(tokens), doubt=doubt)
 

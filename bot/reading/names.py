@@ -85,7 +85,9 @@ def same_person(typed: str, listed: str) -> bool:
 
 
 def _parts(name: str) -> list[str]:
-    return [_INITIALS.get(word, word) for word in plain(name).replace("j", "i").replace("v", "u").split()[:12]]
+    return [
+        _INITIALS.get(word, word) for word in plain(name).replace("j", "i").replace("v", "u").split()[:12]
+    ]
 
 
 def _alike(typed: str, listed: str) -> bool:

@@ -32,13 +32,23 @@ class Match(NamedTuple):
     value: int  # the place of the token in angle brackets, or else of the first
 
 
-Pattern = tuple[Step, ...]
+Steps = tuple[Step, ...]
+
+
+class Pattern(NamedTuple):
+    steps: Steps
+    needs: tuple[frozenset[str], ...]  # a sentence must hold one tag of each
 
 
 @cache
 def patterns_in(file: str) -> Mapping[str, Sequence[Pattern]]:
     listed = tables(file)["patterns"]
-    return {name: [tuple(map(_step, line.split())) for line in lines] for name, lines in listed.items()}
+    return {name: [_pattern(line) for line in lines] for name, lines in listed.items()}
+
+
+def _pattern(line: str) -> Pattern:
+    steps = tuple(map(_step, line.split()))
+    return Pattern(steps, tuple(step.wanted for step in steps if step.least))
 
 
 @cache
@@ -59,7 +69,7 @@ def tags_of(tokens: Tokens) -> set[str]:
 
 def search(patterns: Sequence[Pattern], tokens: Tokens, tags: set[str]) -> Iterator[Match]:
     """From left to right, and at one place in the order of the patterns. Matches may overlap."""
-    possible = [each for each in patterns if not any(s.least and s.wanted.isdisjoint(tags) for s in each)]
+    possible = [steps for steps, needs in patterns if not any(map(tags.isdisjoint, needs))]
     for start in range(len(tokens) if possible else 0):
         for pattern in possible:
             if match := next(_matches(pattern, tokens, Match(start, start, start)), None):
@@ -68,10 +78,12 @@ def search(patterns: Sequence[Pattern], tokens: Tokens, tags: set[str]) -> Itera
 
 def fits(patterns: Sequence[Pattern], tokens: Tokens) -> bool:
     """Whether one of the patterns accounts for every token."""
-    return any(m.end == len(tokens) for each in patterns for m in _matches(each, tokens, Match(0, 0, 0)))
+    return any(
+        m.end == len(tokens) for each in patterns for m in _matches(each.steps, tokens, Match(0, 0, 0))
+    )
 
 
-def _matches(steps: Pattern, tokens: Tokens, so_far: Match) -> Iterator[Match]:
+def _matches(steps: Steps, tokens: Tokens, so_far: Match) -> Iterator[Match]:
     if not steps:
         yield so_far
         return

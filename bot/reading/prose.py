@@ -4,16 +4,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from bot.reading.hedging import clauses_of, with_hedges
 from bot.reading.layout import Row, is_wrapped
 from bot.reading.tokens import QUOTES, Token, Tokens, ends_sentence, find, has, only, sentences_of, spelled
 from bot.reading.values import NUMERALS, number_of
 from bot.reading.words import Words
 
 # These words are capitalised for other reasons than being names.
-_CLOSED = ("factio", "field", "name", "round", "i", "my", "action", "dirty", "entry", "digits", "greeting", "cue", "trait", "filler", "date")
+_CLOSED = (
+    "factio",
+    "field",
+    "name",
+    "round",
+    "i",
+    "my",
+    "action",
+    "dirty",
+    "entry",
+    "digits",
+    "greeting",
+    "cue",
+    "trait",
+    "filler",
+    "date",
+)
 _NEVER_IN_NAMES = ("i", "please", "thanks", "instead", "change", "greeting", "farewell", "aside", "footer")
-_VALUES = ("proper", "numeral", "factio", "cue")
-_BREAKS = ("pause", "and", "but", "so", "reason")
 _LONGEST_NAME = 14
 
 
@@ -22,6 +37,7 @@ class Sentence:
     tokens: Tokens
     place: int
     topic: tuple[str, ...]
+    signed: bool
 
     @property
     def text(self) -> str:
@@ -30,20 +46,15 @@ class Sentence:
 
 def sentences_in(talk: Sequence[Row], words: Words) -> list[Sentence]:
     return [
-        Sentence(_with_manners(_hedged(_with_numerals(_with_names(tokens, words))), words), row.place, row.topic)
+        Sentence(
+            _with_manners(with_hedges(_with_numerals(_with_names(tokens, words))), words),
+            row.place,
+            row.topic,
+            row.signed,
+        )
         for row, text in _unwrapped(talk, words)
         for tokens in sentences_of(words.tokens(text))
     ]
-
-
-def clauses_of(tokens: Tokens) -> list[range]:
-    cuts = [i for i, token in enumerate(tokens) if i and token.plays(*_BREAKS) and not _binds(tokens, i)]
-    return [range(a, b) for a, b in pairwise([0, *cuts, len(tokens)])]
-
-
-def _binds(tokens: Tokens, i: int) -> bool:
-    """A label's colon parts nothing, and nor does the Italian "è", though it folds to "e"."""
-    return tokens[i].text.lower() in ("è", "é") or (tokens[i].text == ":" and tokens[i - 1].plays("field", "round"))
 
 
 def _unwrapped(talk: Sequence[Row], words: Words) -> Iterator[tuple[Row, str]]:
@@ -96,12 +107,21 @@ def _name_at(tokens: Tokens, i: int) -> tuple[int, str]:
     called = has(before[-1:], "called") or (has(before[:1], "field.chariot") and has(before[1:], "is"))
     if not first.capital or (first.roles and not i) or (first.plays(*_NEVER_IN_NAMES) and not called):
         return i + 1, ""
-    if first.plays("field", "my", "name", "date") and not called:
+    if first.plays("field", "my", "name", "date", "question", "title") and not called:
         return i + 1, ""
     end = _end_of_name(tokens, i, called=called)
     run = [token for token in tokens[i:end] if token.capital]
-    closed = all(t.plays(*_CLOSED, "manoeuvre", "games", "seat", "relative", "addressee") or t.key in NUMERALS or len(t.key) == 1 for t in run)
-    return (i + 1, "") if closed and not (called and (len(run) > 1 or before[-1].plays("called"))) else (end, "proper")
+    closed = all(
+        t.plays(*_CLOSED, "manoeuvre", "games", "seat", "relative", "addressee")
+        or t.key in NUMERALS
+        or len(t.key) == 1
+        for t in run
+    )
+    return (
+        (i + 1, "")
+        if closed and not (called and (len(run) > 1 or before[-1].plays("called")))
+        else (end, "proper")
+    )
 
 
 def _end_of_name(tokens: Tokens, start: int, *, called: bool) -> int:
@@ -111,13 +131,23 @@ def _end_of_name(tokens: Tokens, start: int, *, called: bool) -> int:
         last = only(after[:1], ("stop", "and"))
         if token.capital:
             new_label = token.plays("field", "my", "name") and not last
-            if token.plays(*_NEVER_IN_NAMES) or new_label or (i > end and token.plays(*_CLOSED) and not called):
+            if (
+                token.plays(*_NEVER_IN_NAMES)
+                or new_label
+                or (i > end and token.plays(*_CLOSED) and not called)
+            ):
                 break
             end = i + 1
         elif token.plays("and"):
-            if not (after and not after[0].roles and only(after[1:], ("stop",))) or token.text in ("è", "é", "est"):
+            if not (after and not after[0].roles and only(after[1:], ("stop",))) or token.text in (
+                "è",
+                "é",
+                "est",
+            ):
                 break
-        elif (not token.plays("particle") or tokens[start].plays("round")) and (token.text != "." or ends_sentence(tokens, i)):
+        elif (not token.plays("particle") or tokens[start].plays("round")) and (
+            token.text != "." or ends_sentence(tokens, i)
+        ):
             break
     return end
 
@@ -125,7 +155,9 @@ def _end_of_name(tokens: Tokens, start: int, *, called: bool) -> int:
 def _with_numerals(tokens: Tokens) -> list[Token]:
     """Gives the role "numeral" to numbers that count nothing, as the "2" of "2 days" does."""
     return [
-        token.also("numeral", str(number)) if (number := number_of(token)) is not None and _is_free(tokens, i) else token
+        token.also("numeral", str(number))
+        if (number := number_of(token)) is not None and _is_free(tokens, i)
+        else token
         for i, token in enumerate(tokens)
     ]
 
@@ -135,14 +167,24 @@ def _is_free(tokens: Tokens, i: int) -> bool:
     if token.gap == "-" or has(before[-1:], "placing") or has(after[:1], "unit"):
         return False
     labelled = has(before[-1:], "field.tactics", "choose") or has(after[:1], "field.tactics")
+    labelled = labelled or (has(before[:1], "field.tactics") and has(before[1:], "pause", "is", "to"))
     if token.plays("digits"):
-        inside = (not token.gap and has(before[:1], "digits")) or (has(after[1:2], "digits") and not after[1].gap)
+        inside = (not token.gap and has(before[:1], "digits")) or (
+            has(after[1:2], "digits") and not after[1].gap
+        )
         return len(token.key) < 3 and not inside and (labelled or not has(after[:1], "small", "proper"))
     ends = only(after[:1], ("mark", "please", "instead", "if"))
-    before_round = has(after, "round") and has(after[:1], "filler") and only(after[: find(after, "round")], ("filler",))
+    before_round = (
+        has(after, "round") and has(after[:1], "filler") and only(after[: find(after, "round")], ("filler",))
+    )
     if token.plays("ordinal"):
         near = has(tokens[max(i - 12, 0) : i + 3], "field.tactics", "choose", "change")
-        return near and (ends or before_round or has(after[:1], "field.tactics", "number.1", "choose") or has(before[-1:], "field.tactics"))
+        return near and (
+            ends
+            or before_round
+            or has(after[:1], "field.tactics", "number.1", "choose")
+            or has(before[-1:], "field.tactics")
+        )
     if token.plays("number"):
         article = token.plays("number.1") or token.plays("filler", "is")
         described = article and has(before[-1:], "small", "cue", "ordinal", "which", "third")
@@ -152,61 +194,15 @@ def _is_free(tokens: Tokens, i: int) -> bool:
     return token.text.isupper() and (len(token.key) > 1 or (labelled and (ends or before_round)))
 
 
-def _hedged(tokens: Tokens) -> list[Token]:
-    """Gives the role "hedged" to what is asked, denied, past, supposed or only reported."""
-    found: list[Token] = []
-    lasting = ""
-    asking = any(token.text == "?" for token in tokens[-3:])
-    request = has(tokens, "request") and not has(tokens[: find(tokens, "request")], "question")
-    for span in clauses_of(tokens):
-        clause = tokens[span.start : span.stop]
-        if has(clause[:1], "but", "so") or (lasting == "hearsay" and clause[0].text in ";:-–—"):
-            lasting = ""
-        if has(clause, "unreal") and not request:
-            lasting = "unreal"
-        elif not request and _asks(clause, asking=asking, first=not span.start, last=span.stop >= len(tokens) - 1):
-            lasting = "question"
-        past = has(clause, "past") and not has(clause, "request", "change", "will", "want", "please")
-        found += _hedged_clause(clause, "past" if past or (span.start and has(clause[:1], "reason")) else lasting)
-        lasting = "hearsay" if has(clause, "hearsay") else lasting
-    return found
-
-
-def _asks(clause: Tokens, *, asking: bool, first: bool, last: bool) -> bool:
-    words = [token for token in clause if token.plays("question") or not token.plays("mark", "and", "but")]
-    opens = has(words[:1], "question") and (asking or (first and not has(clause, "want", "will")))
-    return opens or (asking and last and not has(clause, "change"))
-
-
-def _hedged_clause(clause: Tokens, whole: str) -> Iterator[Token]:
-    onward = ""
-    for i, token in enumerate(clause):
-        if onward == "if" and (token.plays("round") or (token.plays("i", "then") and not clause[i - 1].plays("if"))):
-            onward = ""
-        yield token.also("hedged", whole or onward) if whole or onward else token
-        after = clause[i + 1 : i + 4]
-        if onward == "old" and token.plays(*_VALUES):
-            onward = ""
-        elif token.plays("instead") or (token.plays("old") and has(after[:1], "field")) or (token.plays("from") and has(after, "to") and has(after[:2], "numeral")):
-            onward = onward or "old"
-        elif token.plays("not") and not (token.key == "no" and _is_no_denial(after)):
-            onward = onward or "not"
-        else:
-            onward = onward or next((role for role in ("hearsay", "if") if token.plays(role)), "")
-
-
-def _is_no_denial(after: Tokens) -> bool:
-    """The Portuguese "no final" is "in the final", and "No I want" lacks only its comma."""
-    return has(after[:1], "round", "field.chariot", "proper") or spelled(after)[:2] in ("I ", "I'", "i ")
-
-
 def _with_manners(tokens: list[Token], words: Words) -> list[Token]:
     """Gives the role "manner" to a word in each stretch that describes tactics."""
     found = list(tokens)
     for clause in clauses_of(tokens):
         cues = [i for i in clause if tokens[i].plays("cue") and not tokens[i].plays("hedged", "round")][:8]
         while cues:
-            tails = (n for n in range(len(cues), 0, -1) if len(words.tactics([tokens[i] for i in cues[:n]])) == 1)
+            tails = (
+                n for n in range(len(cues), 0, -1) if len(words.tactics([tokens[i] for i in cues[:n]])) == 1
+            )
             count = next(tails, 0)
             for number in words.tactics([tokens[i] for i in cues[:count]]):
                 found[cues[0]] = tokens[cues[0]].also("manner", str(number))

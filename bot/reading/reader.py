@@ -106,7 +106,9 @@ def _read_subject(subject: str, body: Sequence[Row], form: Form, situation: Situ
     if titled or reading.kind is MailKind.UNKNOWN or (prefixes and reading.doubts):
         return None
     # Above a question or a complaint, "Sabotage the reds" is only the topic.
-    topical = any(token.text == "?" or token.plays("doubt", "denial", "was") for r in body for token in r.tokens)
+    topical = any(
+        token.text == "?" or token.plays("doubt", "denial", "was") for r in body for token in r.tokens
+    )
     if topical and reading.kind not in (MailKind.STATUS, MailKind.HELP):
         return None
     return replace(reading, doubts=reading.doubts | {Doubt.TALK}, labelled={}) if body else reading

@@ -3,34 +3,42 @@
 from collections.abc import Iterator, Mapping
 
 from bot.reading.claims import ANY_ROUND, Claim, Pointer
+from bot.reading.hedging import clauses_of
 from bot.reading.labels import Form
-from bot.reading.prose import clauses_of
 from bot.reading.scene import Scene
 from bot.reading.tokens import Tokens, has
 from bot.reading.values import in_range
 
 
-
-def tactics_by_round(tokens: Tokens, choices: Mapping[int, bool], form: Form, scene: Scene) -> Iterator[Claim]:
+def tactics_by_round(
+    tokens: Tokens, choices: Mapping[int, bool], form: Form, scene: Scene
+) -> Iterator[Claim]:
     """`choices` has the place of each choice, and whether it is surely one."""
     rounds = _rounds_of(tokens, choices)
-    if not rounds and any(t.plays("round.final") and not t.plays("hedged") for t in tokens):
+    wishing = has(tokens, "cheer", "farewell")
+    if not rounds and not wishing and any(t.plays("round.final") and not t.plays("hedged") for t in tokens):
         yield Claim("about_the_final")
     for at, named in rounds.items():
         number = tokens[at].roles.get("numeral") or tokens[at].roles.get("manner")
         before = tokens[max(at - 5, 0) : at]
-        if number and int(number) > form.lines["tactics"].highest and not has(before[-2:], "field", "choose", "to"):
+        if (
+            number
+            and int(number) > form.lines["tactics"].highest
+            and not has(before[-2:], "field", "choose", "to")
+        ):
             continue
         if not named and form.final and at != next(iter(rounds)) and has(before, "then"):
             named = {"final"}
-        for name in form.in_rounds("tactics", named) if named and form.final else _unnamed(before, form, scene):
+        for name in (
+            form.in_rounds("tactics", named) if named and form.final else _unnamed(before, form, scene)
+        ):
             value = in_range(int(number), form.lines["tactics"], number) if number else Pointer.SAME
             if number or name == form.final:
                 yield Claim(name, value, weak=not choices[at])
 
 
 def _unnamed(before: Tokens, form: Form, scene: Scene) -> tuple[str]:
-    """ "From 5 to 2" is about the tactics that stand at 5."""
+    """A change "from 5 to 2" is about the tactics that stand at 5."""
     old = {int(token.roles["numeral"]) for token in before if token.plays("numeral")}
     standing = [name for name in ("tactics", form.final) if name and scene.entry.get(name) in old]
     return (form.final,) if form.final and standing == [form.final] else (ANY_ROUND,)
@@ -42,7 +50,11 @@ def _rounds_of(tokens: Tokens, choices: Mapping[int, bool]) -> dict[int, set[str
     waiting: set[str] = set()
     for clause in clauses_of(tokens):
         places = _distinct([i for i in clause if i in choices], tokens)
-        rounds = [i for i in clause if tokens[i].plays("round") and tokens[i].roles.get("hedged") not in ("not", "old")]
+        rounds = [
+            i
+            for i in clause
+            if tokens[i].plays("round") and tokens[i].roles.get("hedged") not in ("not", "old")
+        ]
         until = {i for i in rounds if has(tokens[max(i - 3, 0) : i], "until")}
         if places and rounds and found:
             found[next(reversed(found))] |= waiting
@@ -51,7 +63,11 @@ def _rounds_of(tokens: Tokens, choices: Mapping[int, bool]) -> dict[int, set[str
         for i in rounds:
             name = tokens[i].roles["round"]
             if places:
-                found[_owner(i, places, rounds)].add("early" if i in until else name)
+                owner = _owner(i, places, rounds)
+                also = name == "final" and has(
+                    tokens[max(owner + 1, i - 5) : min(i + 3, clause.stop)], "too", "same"
+                )
+                found[owner].add("early" if i in until else "all" if also else name)
             if not places or i in until:
                 waiting.add(name)
     last = next(reversed(found), None)

@@ -35,7 +35,9 @@ def scene_of(lines: Sequence[Line], form: Form, situation: Situation) -> Scene:
     racing = situation.next_round is not None or (
         not situation.entry and any(plain(sign) in text for sign in signs.get("racing", ()))
     )
-    arranged = next((text.partition(plain(s))[2][:40] for s in signs.get("arranged", ()) if plain(s) in text), "")
+    arranged = next(
+        (text.partition(plain(s))[2][:40] for s in signs.get("arranged", ()) if plain(s) in text), ""
+    )
     action = next(iter(meanings(form.words.tokens(arranged), "plain")), "")
     return Scene(entry, form.book.missing(entry) if entry else (), racing, action, quoted)
 
@@ -43,7 +45,10 @@ def scene_of(lines: Sequence[Line], form: Form, situation: Situation) -> Scene:
 def standing_in(text: str, scene: Scene) -> str | None:
     """Which of the writer's two names a text mentions."""
     said = f" {plain(text)} "
-    return next((f for f in ("driver", "chariot") if f in scene.entry and f" {plain(str(scene.entry[f]))} " in said), None)
+    return next(
+        (f for f in ("driver", "chariot") if f in scene.entry and f" {plain(str(scene.entry[f]))} " in said),
+        None,
+    )
 
 
 def colour_of(name: str, scene: Scene, form: Form) -> list[str]:
@@ -56,7 +61,12 @@ def _entry_shown(quoted: Sequence[str], form: Form) -> Entry:
     entry: dict[str, str | int] = {}
     for line in quoted:
         for piece in pieces_of(form.words.tokens(line), form)[:1] if ":" in line[:20] else ():
-            if piece.value and piece.fields and piece.fields[0] in form.lines:
+            if (
+                piece.value
+                and has(piece.label, "field", "name")
+                and piece.label[0].capital
+                and piece.fields[0] in form.lines
+            ):
                 value, _ = value_of(form.lines[piece.fields[0]], piece.value, form.book, form.words)
                 if isinstance(value, str | int):
                     entry.setdefault(piece.fields[0], value)

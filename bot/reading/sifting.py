@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.reading.claims import ANY_NAME, ANY_ROUND, Claim, Pointer
 from bot.reading.labels import Form
 from bot.reading.reading import Doubt, Extra
-from bot.reading.scene import Scene
+from bot.reading.scene import NO_SCENE, Scene
 from bot.rules.names import name_key
 from bot.rules.orders import Attack
 from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Problem
@@ -18,13 +18,17 @@ _AN_ENTRY = 3
 
 
 def sift(strict: Claims, guessed: Claims, form: Form, scene: Scene) -> list[Claim]:
+    distinct = len({claim.what for claim in strict}) == len(strict)
+    if distinct and not guessed and scene is NO_SCENE and not any(claim.weak for claim in strict):
+        return list(strict)
     claims = _first_chariot(sorted([*strict, *guessed], key=lambda claim: claim.place), form)
     for step in (_unretracted, _with_spare_names, _wished, _in_rounds, _strongest, _changes, _one_intent):
         claims = step(claims, form, scene)
-    taken = {claim.text for claim in claims if _is_order(claim, form)}
-    unsure = [claim for claim in claims if claim.what == "unsure" and claim.text not in taken]
-    strays = [claim for claim in claims if claim.what == "stray" and claim.text not in taken]
-    return [*claims, *(replace(c, what="problem" if c in strays[:1] and not taken else "not_taken") for c in (*unsure, *strays))]
+    taken = {claim.text for claim in claims if _is_order(claim, form) or claim.what == "extra"}
+    left = [claim for claim in claims if claim.what in ("unsure", "stray") and claim.text not in taken]
+    # A lone value with nothing beside it is worth a question.
+    asked = not taken and len(left) == 1 and left[0].what == "stray"
+    return [*claims, *(replace(claim, what="problem" if asked else "not_taken") for claim in left)]
 
 
 def _is_order(claim: Claim, form: Form) -> bool:
@@ -49,52 +53,66 @@ def _set_aside(claims: Claims, unwanted: Callable[[Claim], bool]) -> list[Claim]
 
 def _first_chariot(claims: Claims, form: Form) -> list[Claim]:
     """A second chariot begins where it is announced, or where a second pair of names does."""
-    starts = [claim.place for claim in claims if claim.value is Extra.SECOND_CHARIOT]
-    seen: dict[str, object] = {}
-    repeats = [c for c in claims if c.labelled and c.what in form.lines and seen.setdefault(c.what, c) is not c]
-    if {DRIVER.name, CHARIOT.name} <= {claim.what for claim in repeats}:
-        firsts = {claim.value for claim in seen.values() if isinstance(claim, Claim)}
-        starts += [repeats[0].place] * any(c.value not in firsts for c in repeats if form.is_name(c.what))
-    if not starts:
+    announced = next((c for c in claims if c.value is Extra.SECOND_CHARIOT), None)
+    first = {claim.what: claim for claim in reversed(claims) if claim.labelled}
+    repeats = [claim for claim in claims if claim.labelled and first[claim.what] is not claim]
+    renamed = {claim.what for claim in repeats if claim.value != first[claim.what].value}
+    start = announced or (repeats[0] if {DRIVER.name, CHARIOT.name} <= renamed else None)
+    if not start:
         return list(claims)
-    first = min(starts)
-    announced = next((i for i, c in enumerate(claims) if c.value is Extra.SECOND_CHARIOT and c.place == first), None)
-    cut = announced if announced is not None else next(i for i, c in enumerate(claims) if c.place >= first)
-    while announced is not None and claims[cut + 1 : cut + 2] and claims[cut + 1].text == claims[announced].text:
-        cut += 1
-    cut += announced is not None
-    later = _set_aside(claims[cut:], lambda claim: claim.what in form.lines or claim.what == ANY_ROUND)
+    cut = next(i for i, claim in enumerate(claims) if claim is start)
+    # What the announcing sentence says before the announcement is about the first chariot.
+    own = announced.text if announced else None
+    later = _set_aside(
+        claims[cut:], lambda c: (c.what in form.lines or c.what in (ANY_ROUND, ANY_NAME)) and c.text != own
+    )
     return [*claims[:cut], Claim("extra", Extra.SECOND_CHARIOT, doubt=Doubt.TALK), *later]
 
 
 def _unretracted(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
-    """ "Just kidding" takes back the commands before it, and a mail about wording orders nothing in prose."""
+    """A "just kidding" takes back what is doubtful before it, and a mail about wording holds no command."""
     if any(claim.what == "quoting" for claim in claims):
         return _set_aside(claims, lambda claim: claim.what in _COMMANDS)
     last = max((i for i, claim in enumerate(claims) if claim.what == "retract"), default=0)
-    taken_back = _set_aside(claims[:last], lambda c: c.what in ("attack", "withdraw") or (_is_field(c, form) and c.doubt is not None and not c.weak))
+    taken_back = _set_aside(
+        claims[:last],
+        lambda c: (
+            c.what in ("attack", "withdraw") or (_is_field(c, form) and c.doubt is not None and not c.weak)
+        ),
+    )
     return [*taken_back, *claims[last:]]
 
 
 def _with_spare_names(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
-    """In a change, a spare name is for the field that was mentioned last; in an entry, for the next blank."""
+    """In a change, a spare name is for the field first mentioned; in an entry, for the next blank."""
     blanks = [name for name in (DRIVER.name, CHARIOT.name) if name not in _fields(claims, form)]
-    if scene.entry and not scene.gaps:
+    if (scene.entry and not scene.gaps) or any(claim.labelled for claim in claims):
         blanks = [str(c.value) for c in claims if c.what == "mention" and c.value in blanks][:1]
     telling = {claim.text for claim in claims if _is_field(claim, form) or claim.what in ("mention", "wish")}
     spare = sorted((c for c in claims if c.what == ANY_NAME), key=lambda claim: claim.text not in telling)
-    chosen = [claim for claim in claims if claim in spare[: len(blanks)]]
-    return [*(c for c in claims if c.what != ANY_NAME), *(replace(c, what=name) for c, name in zip(chosen, blanks, strict=False))]
+    chosen = sorted(spare[: len(blanks)], key=lambda claim: claim.place)
+    return [
+        *(c for c in claims if c.what != ANY_NAME),
+        *(replace(c, what=name) for c, name in zip(chosen, blanks, strict=False)),
+    ]
 
 
 def _wished(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
     """Beside a wish for a change, a weak claim counts: in that sentence, or anywhere if nothing else does."""
     wishes = {claim.text for claim in claims if claim.what == "wish"}
     sure = {claim.what for claim in claims if _is_order(claim, form) and not claim.weak}
-    if not wishes or sure & {"attack", "cancel", "withdraw"} or any(c.what in ("status", "help") for c in claims):
+    if (
+        not wishes
+        or sure & {"attack", "cancel", "withdraw"}
+        or any(c.what in ("status", "help") for c in claims)
+    ):
         return list(claims)
     weak = [c for c in claims if c.weak and _is_guess(c) and _is_field(c, form) and c.what not in sure]
-    weak = [c for c in weak if c.value != scene.entry.get(c.what) and not (c.what == ANY_ROUND and sure & {"tactics", form.final})]
+    weak = [
+        c
+        for c in weak
+        if c.value != scene.entry.get(c.what) and not (c.what == ANY_ROUND and sure & {"tactics", form.final})
+    ]
     meant = [claim for claim in weak if claim.text in wishes] or ([] if sure else weak)
     chosen = {claim.what: claim for claim in reversed(meant)}
     return [replace(claim, weak=False) if chosen.get(claim.what) is claim else claim for claim in claims]
@@ -105,13 +123,14 @@ def _in_rounds(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
     fields = _fields([claim for claim in claims if not claim.weak], form)
     topical = any(claim.what == "about_the_final" for claim in claims) and fields <= {ANY_ROUND, "tactics"}
     final = form.final and form.final not in fields and len(fields) < _AN_ENTRY and (scene.racing or topical)
+    chosen = _fields(claims, form) & {"tactics", ANY_ROUND}
     found = []
     for claim in claims:
         if final and form.final and (claim.what == ANY_ROUND or (claim.what == "tactics" and claim.labelled)):
             claim = replace(claim, what=form.final, doubt=Doubt.TALK)
         elif claim.what == ANY_ROUND:
             claim = replace(claim, what="tactics")
-        elif claim.value is Pointer.SAME and not fields & {"tactics", ANY_ROUND} and "tactics" in scene.entry:
+        elif claim.value is Pointer.SAME and not chosen and "tactics" in scene.entry:
             claim = replace(claim, value=scene.entry["tactics"], doubt=Doubt.TALK)
         found.append(claim)
     return found
@@ -153,20 +172,36 @@ def _changes(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
         return list(claims)
     idle = all(stands(claim) for claim in claims if _is_field(claim, form)) and not scene.racing
     names = (DRIVER.name, CHARIOT.name, FACTIO.name)
-    return [claim for claim in claims if not (stands(claim) and (claim.what in names or (idle and claim.weak)))]
+    return [
+        claim for claim in claims if not (stands(claim) and (claim.what in names or (idle and claim.weak)))
+    ]
 
 
 def _one_intent(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
     """Where a guess clashes with another order, the likelier of the two stands."""
     said = {claim.what for claim in claims}
     entering = len(_fields(claims, form)) >= _AN_ENTRY
-    staying = entering or "reinstate" in said or any(_is_order(c, form) and c.what not in ("withdraw", "cancel") and not _is_guess(c) for c in claims)
+    staying = (
+        entering
+        or "reinstate" in said
+        or any(
+            _is_order(c, form) and c.what not in ("withdraw", "cancel") and not _is_guess(c) for c in claims
+        )
+    )
     claims = _set_aside(claims, lambda c: c.what == "withdraw" and _is_guess(c) and staying)
     if any(claim.what == "withdraw" for claim in claims):
-        claims = _set_aside(claims, lambda c: _is_guess(c) and _is_order(c, form) and c.what not in ("withdraw", "cancel"))
+        claims = _set_aside(
+            claims, lambda c: _is_guess(c) and _is_order(c, form) and c.what not in ("withdraw", "cancel")
+        )
     attacks = [claim for claim in claims if isinstance(claim.value, Attack)]
-    last = {c.value.round: c for c in sorted(attacks, key=lambda c: not _is_guess(c)) if isinstance(c.value, Attack)}
-    dated = {(c.value.action, c.value.factio) for c in attacks if isinstance(c.value, Attack) and c.value.round}
+    last = {
+        c.value.round: c
+        for c in sorted(attacks, key=lambda c: not _is_guess(c))
+        if isinstance(c.value, Attack)
+    }
+    dated = {
+        (c.value.action, c.value.factio) for c in attacks if isinstance(c.value, Attack) and c.value.round
+    }
     leaving = bool(said & {"leaving", "withdraw"})
 
     def needless(claim: Claim) -> bool:
@@ -174,7 +209,11 @@ def _one_intent(claims: Claims, form: Form, scene: Scene) -> list[Claim]:
             return leaving or (entering and claim.weak)
         if isinstance(claim.value, Attack) and _is_guess(claim):
             return not claim.value.round and (claim.value.action, claim.value.factio) in dated
-        return (claim.what == "cancel" and entering and _is_guess(claim)) or (claim.what == "leaving" and staying)
+        return (claim.what == "cancel" and entering and _is_guess(claim)) or (
+            claim.what == "leaving" and staying
+        )
 
     kept = [claim for claim in claims if not needless(claim)]
-    return _set_aside(kept, lambda c: isinstance(c.value, Attack) and _is_guess(c) and c.value != last[c.value.round].value)
+    return _set_aside(
+        kept, lambda c: isinstance(c.value, Attack) and _is_guess(c) and c.value != last[c.value.round].value
+    )

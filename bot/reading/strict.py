@@ -70,7 +70,8 @@ def _office_lines(rows: Sequence[Row]) -> set[int]:
         row.place
         for lines in paragraphs
         if any(has(row.tokens[:1], "contact", "farewell") for row in lines)
-        if {name for row in lines for piece in row.pieces for name in piece.fields} <= {PLAYER.name, FACTIO.name}
+        if {name for row in lines for piece in row.pieces for name in piece.fields}
+        <= {PLAYER.name, FACTIO.name}
         for row in lines
         if row.labelled or has(row.tokens[:1], "contact")
     }
@@ -133,7 +134,11 @@ def _command(sentence: Tokens, form: Form) -> Claim | None:
     if what == "attack":
         # "Sabotage the red chariot!" may be shouted from the stands, and a wink takes it back.
         shouted = has(sentence, "smile") or any(token.text == "!" for token in sentence)
-        return None if shouted else Claim(what, attack(meanings(said, "plain")[0], colours[0], rounds, form.book))
+        return (
+            None
+            if shouted
+            else Claim(what, attack(meanings(said, "plain")[0], colours[0], rounds, form.book))
+        )
     return Claim(what, CancelAttack(one_round(rounds)) if what == "cancel" else "")
 
 

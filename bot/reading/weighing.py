@@ -81,7 +81,9 @@ def _attacks(claims: Sequence[Claim]) -> tuple[list[Attack], list[Problem]]:
     return attacks, [value for value in values if isinstance(value, Problem)]
 
 
-def _kind(orders: Sequence[Order], problems: Sequence[Problem], claims: Sequence[Claim], form: Form) -> MailKind:
+def _kind(
+    orders: Sequence[Order], problems: Sequence[Problem], claims: Sequence[Claim], form: Form
+) -> MailKind:
     said, types = {claim.what for claim in claims}, {type(order) for order in orders}
     weightiest_first = {
         MailKind.REINSTATE: Reinstate in types,

@@ -15,7 +15,18 @@ from bot.reading.tokens import TOKEN, Token, Tokens
 
 _MARK = {"mark": ""}
 # Phrases such as "my entry" and "make it" would hide their own words from the patterns.
-_STRICT_ONLY = ("lead", "talk", "refusal", "preamble", "agree", "later", "denial", "unchanged", "next", "hint")
+_STRICT_ONLY = (
+    "lead",
+    "talk",
+    "refusal",
+    "preamble",
+    "agree",
+    "later",
+    "denial",
+    "unchanged",
+    "next",
+    "hint",
+)
 _STEM_LENGTHS = range(12, 3, -1)
 
 
