@@ -52,6 +52,14 @@ class BrokenMail(Unreadable):
     pass
 
 
+class Encrypted(Unreadable):
+    pass
+
+
+class Winmail(Unreadable):
+    pass
+
+
 class NoText(Unreadable):
     pass
 
