@@ -48,7 +48,7 @@ def question(incoming: Incoming, hold: Hold, *, answerable: bool = True) -> Aski
     turn = incoming.turn
     asked, writer = player_at(turn, hold.address), player_at(turn, hold.writer)
     elsewhere = hold.writer != hold.address and not writer
-    used = would_be_used(turn, turn.seat(asked) if asked else None, hold)
+    used = hold.promised = would_be_used(turn, turn.seat(asked) if asked else None, hold)
     notices = [_why(incoming, hold, asked, writer), *map(_shown, hold.orders)]
     if answerable:
         notices.append(proof.YesOrNo(adds_address=elsewhere, lapses=not used))

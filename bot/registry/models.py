@@ -257,6 +257,7 @@ class Hold(Base):
     proposed: Mapped[bool] = mapped_column(default=False)  # the reader was not certain
     proven: Mapped[bool] = mapped_column(default=False)
     own: Mapped[bool] = mapped_column(default=False)  # from the player's address, and about nobody else
+    promised: Mapped[bool] = mapped_column(default=False)  # the question said that silence uses the entry
     asked: Mapped[int] = mapped_column(default=1)
     open: Mapped[bool] = mapped_column(default=True)
 

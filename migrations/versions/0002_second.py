@@ -80,7 +80,7 @@ def _orders(flags: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _allow_proposals_and_reinstating() -> None:
-    _add_flags("hold", "proposed", "proven", "own")
+    _add_flags("hold", "proposed", "proven", "own", "promised")
     _add_flags("seat", "gave_up_seat")
     op.add_column("seat", sa.Column("in_place_of", sa.Integer()))
     op.execute("UPDATE seat SET gave_up_seat = had_turn WHERE state = 'withdrawn'")

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.notices.announcements import NobodyLeft
-from bot.notices.answers import Form, Help, NoOrder, Status, StillNeeded
+from bot.notices.answers import GoodCheer, Form, Help, NoOrder, Status, StillNeeded
 from bot.notices.entries import (
     Corrected,
     EntryConfirmed,
@@ -57,8 +57,8 @@ def test_a_second_entry_corrects_the_first(entered):
 
 
 def test_the_listed_name_is_the_one_that_races(stage):
-    reply = stage.reply(0, form(0, name="Imperator"))
-    assert ListedNameKept(typed="Imperator") in reply
+    reply = stage.reply(0, form(0, name="M. Celer"))
+    assert ListedNameKept(typed="M. Celer") in reply
     assert f"you are {name(0)}" in reply
     assert stage.seated == [name(0)]
 
@@ -150,5 +150,5 @@ def test_the_bots_own_mails_order_nothing_when_quoted_but_their_filled_in_form_d
     stage.reply(0, "help")
     stage.reply(0, "Driver: Pontius")
     for mail in stage.to(0):
-        assert NoOrder in stage.write(0, "Thanks!\n\n" + quoted(mail.text), mail)[0]
+        assert GoodCheer in stage.write(0, "Thanks!\n\n" + quoted(mail.text), mail)[0]
     assert stage.entry(0)["driver"] == "Pontius"

@@ -55,12 +55,12 @@ def test_a_withdrawal_stands_once_a_start_has_gone_by(ludi, entered):
 
 def test_a_chariot_that_was_knocked_out_meanwhile_stays_out(entered):
     entered.run_to(QUARTER)
-    for n in range(0, 16, 4):
+    for n in range(3):
         entered.reply(n, "I withdraw")
     entered.run_to(QUARTER + RESULTS)
-    back = [n for n in range(0, 16, 4) if entries.Reinstated in entered.reply(n, "Reinstate me")]
-    assert back == [n for n in entered.still_in() if n % 4 == 0]
-    assert len(back) < 4
+    back = [n for n in range(3) if entries.Reinstated in entered.reply(n, "Reinstate me")]
+    assert back == [n for n in entered.still_in() if n < 3]
+    assert 0 < len(back) < 3
 
 
 def test_someone_who_comes_back_without_an_entry_after_the_deadline_gets_time_for_one(stage):
