@@ -38,6 +38,8 @@ def check(raw):
     reading = read_mail(raw, RULEBOOK)
     assert not (reading.answer and (reading.orders or reading.problems))
     assert all(each.code in {*Code, *Fault} and each.detail.isprintable() for each in reading.problems)
+    assert all(text.isprintable() for text in reading.not_taken)
+    assert reading.labelled.items() <= reading.fields.items()
     assert (reading.envelope.sender + reading.envelope.subject + reading.envelope.message_id).isprintable()
     # The registry stores these as UTF-8.
     (reading.text + reading.whole_text).encode()
@@ -59,7 +61,7 @@ def steps_of(raw):
 
     def on_call(frame, event, arg):
         path = Path(frame.f_code.co_filename)
-        return on_line if path.parent.name == "reading" and path.stem not in ("terms", "words") else None
+        return on_line if path.parent.name == "reading" and path.stem not in ("tokens", "words") else None
 
     sys.settrace(on_call)
     try:
@@ -101,7 +103,10 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    words = re.findall(r'[",] *([^",=\n]+)', (ROOT / "templates/words.toml").read_text("utf-8"))
+    lists = "".join(
+        (ROOT / "templates" / name).read_text("utf-8") for name in ("words.toml", "sentences.toml")
+    )
+    words = re.findall(r'[",] *([^",=\n]+)', lists)
     lot, mails = random.Random(options.seed), seeds(options.folders)
     seen, faults, tried = set(), set(), 0
     end = time.monotonic() + options.seconds

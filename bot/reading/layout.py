@@ -78,7 +78,7 @@ def _as_table(rows: list[Row], form: Form) -> list[Row]:
         if not row.labelled and has(unmarked(row.tokens)[-1:], "field", "name", "round")
         if not has(row.tokens, "is", "digits") and (fields := form.fields(row.tokens))
     }
-    if len(bare) < 2:
+    if len({bare[i] for i in bare if has(rows[i].tokens, "field", "name")}) < 2:
         return rows
     return [replace(r, pieces=[Piece(bare[i], (), r.tokens)]) if i in bare else r for i, r in enumerate(rows)]
 

@@ -9,7 +9,7 @@ from bot.reading.labels import Form, marker_of, pieces_of, without_bullet
 from bot.reading.problems import Code
 from bot.reading.reading import Doubt
 from bot.reading.tokens import Tokens, has, only, spelled
-from bot.reading.values import NUMERALS, value_of
+from bot.reading.values import NUMERALS, number_of, value_of
 from bot.rules.rulebook import FACTIO, PLAYER, Field, FieldKind, Problem
 
 _LONGEST_VALUE = 30
@@ -71,6 +71,10 @@ def _read(fields: Sequence[Field], lines: Sequence[Tokens], form: Form, doubt: D
         if not claim:
             return []
         claims.append(claim)
+    # With a name missing, "II" or "B" would pass for the chariot of a form without final tactics.
+    last_name = [tokens for field, tokens in zip(fields, values, strict=True) if form.is_name(field.name)][-1]
+    if len(fields) < len(form.lines) and len(last_name) == 1 and number_of(last_name[0]):
+        return []
     choices = [claim for claim in claims if not form.is_name(claim.what)]
     unclear = sum(isinstance(c.value, Problem) and c.value.code == Code.UNCLEAR_VALUE for c in choices)
     if unclear > (len(choices) // 2 if numbered else 0):
@@ -86,7 +90,11 @@ def _read(fields: Sequence[Field], lines: Sequence[Tokens], form: Form, doubt: D
 def _item(field: Field, tokens: Tokens, form: Form, *, numbered: bool) -> Claim | None:
     pieces = pieces_of(tokens, form)
     if any(piece.fields for piece in pieces):
-        if len(pieces) > 1 or pieces[0].fields != (field.name,):
+        if (
+            len(pieces) > 1
+            or pieces[0].fields != (field.name,)
+            or (form.is_name(field.name) and not numbered)
+        ):
             return None
         tokens = pieces[0].value
     if not tokens or (field.kind is FieldKind.NAME and not numbered and not _may_be_name(tokens, field)):
@@ -99,11 +107,11 @@ def _item(field: Field, tokens: Tokens, form: Form, *, numbered: bool) -> Claim 
 
 def _may_be_name(tokens: Tokens, field: Field) -> bool:
     """With a line too few or too many, a greeting would become the player, or a number the chariot."""
-    if is_courtesy(tokens) or only(tokens, ("digits", "mark")) or len(tokens[0].text) == len(tokens) == 1:
+    if is_courtesy(tokens) or only(tokens, ("digits", "mark")):
         return False
     if any(token.plays("field") and token.text.islower() for token in tokens) or tokens[-1].text in ":?":
         return False
     if has(tokens[:1], "field") and not has(tokens, "particle"):
         return False
     talk = has(tokens, "yes", "agree", "my", "talk", "please", "plain") or tokens[-1].text in ",!"
-    return not (talk and field == PLAYER) and not (len(tokens) == 1 and tokens[0].key in NUMERALS)
+    return not (talk and field == PLAYER)

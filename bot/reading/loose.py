@@ -17,7 +17,7 @@ from bot.reading.strict import attack, one_round
 from bot.reading.tokens import Token, has, meanings, only, unmarked
 from bot.reading.values import in_range, racing_factio, value_of
 from bot.rules.orders import CancelAttack
-from bot.rules.rulebook import FACTIO, PLAYER, Field, FieldKind
+from bot.rules.rulebook import FACTIO, Field, FieldKind
 
 # These are found wherever they stand, since a question or a denial is just what they are made of.
 _SIGNS = ("status", "help", "leaving", "another_person", "quoting", "retract", "unsure")
@@ -179,7 +179,7 @@ def _short_answer(g: Guessing) -> Iterator[Claim]:
 
 def _fitting(g: Guessing, role: str) -> list[Field]:
     kinds = {_KINDS[role], *[FieldKind.RATING] * (role == "numeral")}
-    asked = g.sentence.topic or [name for name in g.scene.gaps if name != PLAYER.name]
+    asked = g.sentence.topic or g.scene.gaps
     if asked or role == "proper" or not (g.scene.entry or g.scene.racing):
         return [line for line in g.form.book.form if line.name in asked and line.kind in kinds]
     # With nothing asked for, a colour or a number alone changes the one field that takes it.

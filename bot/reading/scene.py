@@ -10,7 +10,7 @@ from bot.reading.reading import Situation
 from bot.reading.tokens import has, meanings
 from bot.reading.values import value_of
 from bot.reading.words import tables
-from bot.rules.rulebook import Entry
+from bot.rules.rulebook import PLAYER, Entry
 
 _LINES_READ = 80
 
@@ -39,7 +39,8 @@ def scene_of(lines: Sequence[Line], form: Form, situation: Situation) -> Scene:
         (text.partition(plain(s))[2][:40] for s in signs.get("arranged", ()) if plain(s) in text), ""
     )
     action = next(iter(meanings(form.words.tokens(arranged), "plain")), "")
-    return Scene(entry, form.book.missing(entry) if entry else (), racing, action, quoted)
+    gaps = [name for name in form.book.missing(entry) if entry and name != PLAYER.name]
+    return Scene(entry, gaps, racing, action, quoted)
 
 
 def standing_in(text: str, scene: Scene) -> str | None:

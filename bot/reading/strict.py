@@ -93,6 +93,10 @@ def _values(piece: Piece, row: Row, form: Form) -> Iterator[Claim]:
             yield Claim("problem", problem(Code.UNCLEAR_LINE, None, text), text, row.place)
             continue
         value, doubt = value_of(form.lines[name], piece.value, form.book, form.words)
+        # Whoever gives the label a capital gives a name one too: "Driver: hungover" is a remark.
+        small = isinstance(value, str) and value.islower() and piece.value[0].text[0].islower()
+        if small and form.is_name(name) and name != PLAYER.name and any(t.capital for t in piece.label):
+            doubt = Doubt.REMARK
         if row.guessed or row.source is Source.DOUBTFUL:
             doubt = doubt or Doubt.TALK
         if doubt is Doubt.REMARK and means_no_change(piece.value):

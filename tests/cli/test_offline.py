@@ -67,3 +67,23 @@ def test_small_commands_load_neither_the_database_nor_the_scheduler(words):
     assert run.returncode == 0
     assert "sqlalchemy" not in run.stderr
     assert "apscheduler" not in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "certain", "taken"),
+    [("Sabotage: red", True, "at once"), ("Do sabotage the reds", False, "proposal")],
+)
+def test_parse_says_whether_an_order_is_done_at_once(ludi, tmp_path, text, certain, taken):
+    (tmp_path / "a.eml").write_text(f"From: a@example.org\n\n{text}\n")
+    told = ludi("parse", tmp_path / "a.eml", "--json")
+    assert (told["certain"], told["fields"]) == (certain, {"action": "sabotage", "factio": "red"})
+    assert taken in ludi("parse", tmp_path / "a.eml")
+
+
+def test_parse_lists_both_of_two_dirty_actions(ludi, tmp_path):
+    (tmp_path / "a.eml").write_text("\nSabotage: red\nAssassination: blue in the final\n")
+    told = ludi("parse", tmp_path / "a.eml", "--json")
+    assert told["dirty_actions"] == [
+        told["fields"],
+        {"action": "assassination", "factio": "blue", "round": "final"},
+    ]

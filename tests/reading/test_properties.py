@@ -1,13 +1,14 @@
 import html
+import re
 from email.message import EmailMessage
 from unittest import TestCase
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.mailtext import read_envelope
+from bot.mailtext import Fault, read_envelope
 from bot.reading import Code, read_mail, read_text
-from bot.reading.words import common
+from bot.reading.words import tables
 from bot.rules.nova_roma import RULEBOOK
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
@@ -112,14 +113,14 @@ FRAGMENTS = [
 def test_any_bytes_get_a_reading_with_an_envelope_fit_for_headers(raw):
     with TestCase().assertNoLogs("bot.reading"):
         reading, envelope = read_mail(raw, RULEBOOK), read_envelope(raw)
-    assert {each.code for each in reading.problems} <= set(Code)
+    assert {each.code for each in reading.problems} <= {*Code, *Fault}
     assert (envelope.sender + envelope.subject + envelope.message_id + envelope.in_reply_to).isprintable()
 
 
-def listed(role):
-    return [
-        word.strip() for table in common().values() for word in table.get(role, "").split(",") if word.strip()
-    ]
+def listed(role, *, loose=False):
+    sources = [*tables("words.toml").values(), *[tables("sentences.toml")["words"]] * loose]
+    texts = [table[role] for table in sources if isinstance(table.get(role), str)]
+    return [word.strip(" *") for text in texts for word in re.split("[,\n]", text) if word.strip()]
 
 
 @seeded
@@ -134,10 +135,54 @@ def test_a_yes_with_any_reservation_is_no_yes(yes, between, reservation):
 
 @seeded
 @given(
-    pick(listed("not") + listed("if")),
-    pick(["sabotage the reds", "I withdraw", "tactics 4"]),
+    pick(listed("not", loose=True) + listed("if", loose=True)),
+    pick(["Sabotage: red", "I withdraw", "Tactics: 4"]),
     pick([" ", "\n"]),
 )
-def test_an_order_after_a_negation_or_a_condition_is_not_taken(word, order, between):
+def test_an_order_after_a_negation_or_a_condition_is_not_certain(word, order, between):
     reading = read_text(f"and {word}{between}{order}", RULEBOOK)
-    assert not reading.orders
+    assert not reading.certain
+
+
+ORDERS = [
+    *("Driver: Scorpus", "Tactics: 2", "Final tactics: 4", "Factio: blue", "Chariot:\nAquila"),
+    *("Sabotage: red", "Assassinate the blue driver in the final", "Cancel my dirty action", "I withdraw"),
+    *("same as last time", "Reinstate me", "Titus Macer\nScorpus\nAquila\n2\n6\ngreen"),
+]
+BANTER = [
+    *(
+        "Go Greens! Kill the Blues!",
+        "A dirty action? I decline.",
+        "Sabotage the red chariot!",
+        "Just Kidding",
+    ),
+    *("My driver is Greek.", "Tactics 6 would be madness", "Do it in the final.", "Corvus wrote this"),
+    *("Non mi ritiro mai", "Quiero sabotear a los verdes", "Mon cocher est épuisé.", "Use 3 instead, please"),
+]
+ROLES = [
+    "not",
+    "if",
+    "change",
+    "cancel",
+    "withdraw",
+    "dirty",
+    "filler",
+    "please",
+    "thanks",
+    "farewell",
+    "i",
+    "my",
+]
+salads = st.lists(
+    pick(ROLES).flatmap(lambda role: pick(listed(role, loose=True))), min_size=2, max_size=6
+).map(" ".join)
+prose = pick(["", *BANTER]) | salads.map(lambda words: f"we {words} red")
+
+
+@settings(seeded, max_examples=600)
+@given(prose, pick(ORDERS), prose, pick(["\n", "\n\n", ". ", "; "]))
+def test_no_prose_put_round_an_order_makes_a_different_order_certain(above, order, below, between):
+    alone = read_text(order, RULEBOOK)
+    amid = read_text(between.join(filter(None, [above, order, below])), RULEBOOK)
+    assert alone.certain
+    assert not amid.certain or amid.orders == alone.orders

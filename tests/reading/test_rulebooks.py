@@ -1,38 +1,28 @@
-import tomllib
+import re
 from dataclasses import replace
 
 import pytest
 
-from bot.reading import Code, read_text, reader
-from bot.reading.words import Words
+from bot.reading import Code, read_text
+from bot.reports.wording import TEMPLATES
 from bot.rules.nova_roma import RULEBOOK
 from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Field, FieldKind
+from bot.rules.rulebooks import RULEBOOKS
 
 RATED = replace(
     RULEBOOK,
-    name="rated",
+    name="societas",
     form=(
         *(PLAYER, DRIVER, CHARIOT, FACTIO, Field("tactics", FieldKind.TACTICS, 8)),
         *(Field(name, FieldKind.RATING, 10) for name in ("speed", "turning", "armour")),
     ),
     factiones=("green", "purple", "gold"),
 )
-RATED_WORDS = """
-[en]
-field.speed = "speed"
-field.turning = "turning, turning circle"
-field.armour = "armour, armor"
-tactics.2 = "eagle, spina"
-tactics.6 = "shark, wall"
-tactics.7 = "vulture, push spina"
-tactics.8 = "rhinoceros, defend"
-"""
 SIMPLE = replace(RULEBOOK, name="simple", form=(PLAYER, DRIVER, CHARIOT, FACTIO), factiones=("red", "yellow"))
 
 
 @pytest.fixture
-def rated(monkeypatch):
-    monkeypatch.setattr(reader, "words_of", lambda name: Words(tomllib.loads(RATED_WORDS)))
+def rated():
     return lambda text: read_text(text, RATED)
 
 
@@ -84,3 +74,17 @@ def test_bare_lines_follow_the_rulebooks_form(rated):
 def test_a_form_without_tactics_needs_no_words_of_its_own():
     assert list(read_text("Macer\nScorpus\nAquila\nyellow", SIMPLE).fields) == [f.name for f in SIMPLE.form]
     assert [each.code for each in read_text("Tactics: 2", SIMPLE).problems] == [Code.UNCLEAR_LINE]
+
+
+@pytest.mark.parametrize("book", RULEBOOKS.values(), ids=RULEBOOKS)
+def test_every_choice_is_certain_as_the_bot_prints_it(book):
+    guide = (TEMPLATES / "rulebooks" / book.name / "guide.html").read_text("utf-8")
+    printed = re.findall(r'(\d): "([^"]+)"', guide.partition("set tactics_names")[2].partition("%}")[0])
+    assert len(printed) == book.highest("tactics")
+    lines = {f"Tactics: {number} ({words})": {"tactics": int(number)} for number, words in printed}
+    latin = dict(
+        re.findall(r'"(\w+)": {"latin": "(\w+)"', (TEMPLATES / "parts/names.html").read_text("utf-8"))
+    )
+    lines |= {f"Factio: {colour} ({latin[colour]})": {"factio": colour} for colour in book.factiones}
+    readings = {line: read_text(line, book) for line in lines}
+    assert {line: each.fields for line, each in readings.items() if each.certain} == lines
