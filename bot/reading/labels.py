@@ -147,7 +147,9 @@ def _value_start(tokens: Tokens, label: int, start: int) -> int:
         if tokens[start].text == "-" and has(tokens[start + 1 : start + 2], "digits"):
             break
         start += 1
-    return start + (start < len(tokens) and tokens[start].text in (":", "="))
+    # In "Driver: =Scorpus=", the sign belongs to the name.
+    again, after = tokens[start : start + 1], tokens[start + 1 : start + 2]
+    return start + any(each.text in (":", "=") and all(word.gap for word in after) for each in again)
 
 
 def _trimmed(tokens: Tokens) -> Tokens:

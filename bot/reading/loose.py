@@ -66,7 +66,8 @@ def _claims(g: Guessing) -> list[Claim]:
 
 def _extras(g: Guessing) -> Iterator[Claim]:
     for extra in Extra:
-        if match := next(g.meant(extra.value), None):
+        found = g.meant if extra is Extra.SECOND_CHARIOT else g.found  # "I bet" hedges what follows it
+        if match := next(found(extra.value), None):
             g.use(match._replace(end=len(g.tokens)) if extra is Extra.SECOND_CHARIOT else match)
             yield Claim("extra", extra)
 

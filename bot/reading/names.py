@@ -1,5 +1,7 @@
 """Telling a name from a remark, and one person from another."""
 
+from itertools import pairwise
+
 from rapidfuzz.distance import OSA
 
 from bot.mailtext.phrases import plain
@@ -29,6 +31,8 @@ def unwrapped(tokens: Tokens) -> tuple[str, bool]:
 def is_remark(tokens: Tokens) -> bool:
     """Such as "fine", "should be Flumen" or "Vindex (a Gaul)"."""
     words = unmarked(tokens)
+    if any(a.text in "<{" and (b.text == a.text or b.text.isalpha()) for a, b in pairwise(tokens)):
+        return False  # nobody makes a remark in markup
     if not words or (has(words, *_REMARKS) and only(words, (*_TALK, "filler", "field"))):
         return has(tokens, *_REMARKS)
     if has(words[:1], "lead", "keep", "doubt", "i", "instead"):

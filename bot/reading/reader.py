@@ -54,9 +54,13 @@ def _read_persons(mail: Opened, form: Form, situation: Situation) -> Reading:
     if len(text) > LONGEST_TYPED:
         too_long = problem(Fault.TEXT_TOO_LONG, None, LONGEST_TYPED)
         return Reading(mail.envelope, MailKind.UNKNOWN, problems=(too_long,), text=text)
-    rows = rows_of(lines, form)
-    writer = plain(f"{situation.name} {mail.writer} {mail.envelope.sender.partition('@')[0]}").split()
-    reading = _read_rows(rows, lines, form, situation, {word for word in writer if len(word) > 2})
+    names = plain(f"{situation.name} {mail.writer} {mail.envelope.sender.partition('@')[0]}").split()
+    writer = {word for word in names if len(word) > 2}
+    # Lines that may be quoted count only where those that surely are the writer's hold no order.
+    sure = [replace(line, source=Source.QUOTED) if line.source is Source.DOUBTFUL else line for line in lines]
+    reading = _read_rows(rows := rows_of(sure, form), sure, form, situation, writer)
+    if sure != lines and not reading.orders:
+        reading = _read_rows(rows := rows_of(lines, form), lines, form, situation, writer)
     if reading.kind is MailKind.UNKNOWN and not reading.problems and reading.answer is None:
         reading = _read_subject(mail.envelope.subject, rows, form, situation) or reading
         if not rows and mail.attachment and reading.kind is MailKind.UNKNOWN:

@@ -26,13 +26,17 @@ def read_strictly(rows: Sequence[Row], form: Form, writer: Collection[str]) -> t
     """The claims, and the talk. `writer` holds the words of the writer's names."""
     rows, claims = _take_list(rows, form)
     talk: list[Row] = []
-    office = _office_lines(rows)
+    office, all_small = _office_lines(rows), _writes_names_small(rows, form)
     for row in rows:
         if row.place in office:
             claims.append(Claim("talk", doubt=Doubt.TALK))
             continue
         for piece in row.pieces:
-            found = _field(piece, row, form) if piece.fields else _commands(piece.value, row, form, writer)
+            found = (
+                _field(piece, row, form, all_small)
+                if piece.fields
+                else _commands(piece.value, row, form, writer)
+            )
             claims += found or []
             if found is None and row.source is Source.TYPED:
                 said = [*piece.label, *form.words.tokens(":"), *piece.value] if piece.fields else piece.value
@@ -77,16 +81,22 @@ def _office_lines(rows: Sequence[Row]) -> set[int]:
     }
 
 
-def _field(piece: Piece, row: Row, form: Form) -> list[Claim] | None:
+def _writes_names_small(rows: Sequence[Row], form: Form) -> bool:
+    """As people do who fill in the whole form on a phone."""
+    named = [piece for row in rows for piece in row.pieces if {"driver", "chariot"} & set(piece.fields)]
+    return len(named) > 1 and all(spelled(piece.value).islower() for piece in named)
+
+
+def _field(piece: Piece, row: Row, form: Form, all_small: bool) -> list[Claim] | None:
     """None for tactics that name their own rounds, which are read as a sentence."""
     if is_blank(piece.value):
         return []
     if piece.fields == ("tactics",) and has(piece.value, "round"):
         return None
-    return list(_values(piece, row, form))
+    return list(_values(piece, row, form, all_small))
 
 
-def _values(piece: Piece, row: Row, form: Form) -> Iterator[Claim]:
+def _values(piece: Piece, row: Row, form: Form, all_small: bool) -> Iterator[Claim]:
     text = f"{spelled(piece.label)}: {spelled(piece.value)}"
     for name in piece.fields:
         if name not in form.lines:
@@ -94,7 +104,9 @@ def _values(piece: Piece, row: Row, form: Form) -> Iterator[Claim]:
             continue
         value, doubt = value_of(form.lines[name], piece.value, form.book, form.words)
         # Whoever gives the label a capital gives a name one too: "Driver: hungover" is a remark.
-        small = isinstance(value, str) and value.islower() and piece.value[0].text[0].islower()
+        small = (
+            not all_small and isinstance(value, str) and value.islower() and piece.value[0].text[0].islower()
+        )
         if small and form.is_name(name) and name != PLAYER.name and any(t.capital for t in piece.label):
             doubt = Doubt.REMARK
         if row.guessed or row.source is Source.DOUBTFUL:

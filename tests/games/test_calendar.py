@@ -109,7 +109,7 @@ def test_a_clock_set_back_repeats_nothing(entered):
     entered.run_to(QUARTER + RESULTS)
     records = entered.records
     assert entered.run(DEADLINE) == []
-    assert Locked(["tactics"]) in entered.reply(entered.still_in()[0], "Tactics: 1")
+    assert Locked(["driver"]) in entered.reply(entered.still_in()[0], "Driver: Pontius")
     assert entered.run(QUARTER + RESULTS) == []
     assert entered.records == records
 

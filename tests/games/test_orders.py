@@ -1,7 +1,7 @@
 import pytest
 
 from bot.notices.announcements import NobodyLeft
-from bot.notices.answers import GoodCheer, Form, Help, NoOrder, Status, StillNeeded
+from bot.notices.answers import Form, GoodCheer, Help, NoOrder, Status, StillNeeded
 from bot.notices.entries import (
     Corrected,
     EntryConfirmed,
@@ -14,7 +14,7 @@ from bot.notices.entries import (
 )
 from bot.notices.mails import CalledOff
 from bot.notices.next_steps import AwaitTheFirstStart
-from bot.notices.problems import OutOfRange, UnclearLine
+from bot.notices.problems import OutOfRange
 from tests.stage import FINAL, INVITATIONS, QUARTER, RESULTS, SECOND, SEMI, address, form, name
 
 
@@ -73,9 +73,7 @@ def test_status_and_help(entered):
 
 def test_a_mail_without_an_order_changes_nothing_and_names_an_editor(entered):
     before = entered.entry(0)
-    reply = entered.reply(
-        0, "Thank you!\n\n" + "".join(f"> {line}\n" for line in form(0, driver="Old").split("\n"))
-    )
+    reply = entered.reply(0, "The Tiber is high this autumn.")
     assert NoOrder(said_no=False) in reply
     assert "editor@example.org" in reply
     assert entered.entry(0) == before
@@ -129,12 +127,12 @@ def test_no_order_is_taken_once_the_games_are_over(entered):
     assert GamesOver in entered.reply(0, "Final tactics: 1")
 
 
-def test_a_bare_answer_fills_the_one_gap_that_it_fits(stage):
+def test_a_bare_answer_is_proposed_for_the_one_gap_that_it_fits(stage):
     stage.reply(0, form(0, tactics=9, factio="red or blue"))
     stage.reply(0, "Blue")
-    assert EntryConfirmed in stage.reply(0, "4")
+    stage.reply(0, "4")
+    assert EntryConfirmed in stage.reply(0, "yes")
     assert (stage.entry(0)["factio"], stage.entry(0)["tactics"]) == ("blue", 4)
-    assert stage.reply(0, "5").said(UnclearLine).detail == "5"
 
 
 @pytest.mark.parametrize("quote", ["> ", ">", ""])

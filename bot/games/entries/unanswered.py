@@ -24,7 +24,9 @@ def would_be_used(turn: Turn, seat: Seat | None, hold: Hold) -> bool:
 def use_proposals(turn: Turn, moment: datetime) -> None:
     """Only their entry lines. Any other order beside them still needs its yes."""
     for seat in out_of_time(turn, moment):
-        theirs = select(Hold).filter_by(games_id=turn.games.id, address=seat.player.email, open=True, promised=True)
+        theirs = select(Hold).filter_by(
+            games_id=turn.games.id, address=seat.player.email, open=True, promised=True
+        )
         usable = [hold for hold in turn.session.scalars(theirs) if would_be_used(turn, seat, hold)]
         if hold := max(usable, key=lambda each: each.stamp, default=None):
             entry = [Enter(fields_of(hold.orders))]
