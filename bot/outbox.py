@@ -2,22 +2,24 @@
 
 import logging
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import idna
 from sqlalchemy import Row, bindparam, select, update
 
-from bot.games.context import Context, Turn
-from bot.games.mail.queue import tell_editors
-from bot.notices.editors import Undeliverable
-from bot.registry.models import Audience, Bounce, Games, Outgoing, Sending
+from bot.games.context import Context
+from bot.games.mail import refusals
+from bot.registry.models import Games, Outgoing, Sending
 from bot.transport.compose import Outbound, compose
-from bot.transport.login import ServerError
-from bot.transport.smtp import RefusedError, SmtpSender
+from bot.transport.failures import RefusedError, ServerError, Whose
+from bot.transport.smtp import SmtpSender
 
-LONGEST_PAUSE = timedelta(hours=1)
-GIVE_UP_AFTER = timedelta(days=5)
+# So many refusals in a row that blame the account end the sending, until the next cycle.
+MOST_REFUSALS = 2
 
 _THE_MAIL = Outgoing.id == bindparam("number")
 _QUEUED = (
@@ -26,8 +28,25 @@ _QUEUED = (
     .where(_THE_MAIL, Outgoing.state == Sending.QUEUED)
 )
 _SENT = update(Outgoing).where(_THE_MAIL).values(state=Sending.SENT, sent=bindparam("when"), error=None)
+_QUEUE = (
+    select(
+        Outgoing.id, Outgoing.recipient, Outgoing.not_before, Outgoing.urgent, Outgoing.whose, Outgoing.tried
+    )
+    .filter_by(state=Sending.QUEUED)
+    .order_by(Outgoing.id)
+)
+_NEVER = datetime.min.replace(tzinfo=UTC)
 
 log = logging.getLogger("ludi")
+
+
+@dataclass
+class Pass:
+    """What one cycle has found out about sending."""
+
+    tried: set[int] = field(default_factory=set)
+    put_off: set[str] = field(default_factory=set)  # recipients
+    blamed: list[int] = field(default_factory=list)  # the latest mails, if the account was blamed for each
 
 
 class Outbox:
@@ -37,61 +56,78 @@ class Outbox:
         # Taken by SMTP but not yet recorded. Without this, a full disk would repeat a mail each cycle.
         self._taken: dict[int, datetime] = {}
 
-    def send(self, stuck: set[str], stopping: Callable[[], bool]) -> int:
-        """Returns how many mails were settled. Recipients whose mail must wait are added to `stuck`.
-
-        Raises ServerError when no mail can go; everything then stays queued.
-        """
-        settled = 0
+    def send(self, this: Pass, stopping: Callable[[], bool]) -> bool:
+        """Whether any mail was tried. Raises ServerError when none can go; everything then stays queued."""
+        before = len(this.tried)
         try:
-            for number, recipient in self._due(stuck):
-                if recipient not in stuck and not stopping():
-                    if self._hand_over(number):
-                        settled += 1
-                    else:
-                        stuck.add(recipient)
+            for mail in self._due(this):
+                spent = len(this.blamed) >= MOST_REFUSALS or mail.recipient in this.put_off
+                if (mail.urgent and len(this.blamed) <= MOST_REFUSALS) or not spent:
+                    if stopping():
+                        break
+                    this.tried.add(mail.id)
+                    self._hand_over(mail.id, this)
         finally:
             self.smtp.close()
-        return settled
+        return len(this.tried) > before
 
-    def _due(self, stuck: set[str]) -> list[tuple[int, str]]:
+    def _due(self, this: Pass) -> list[Row[*tuple[Any, ...]]]:
         self._record_taken()
         with self.context.turn() as turn:
-            released = update(Outgoing).where(
-                Outgoing.state == Sending.WAITING, Outgoing.not_before <= turn.now
-            )
-            turn.session.execute(released.values(state=Sending.QUEUED))
-            queued = select(Outgoing.id, Outgoing.recipient, Outgoing.not_before).where(
-                Outgoing.state == Sending.QUEUED
-            )
-            rows = turn.session.execute(queued.order_by(Outgoing.id)).all()
+            refusals.readdress_posts(turn)
+            rows = turn.run(_QUEUE).all()
             # A pause longer than the longest can only come from a clock that has been set back.
-            stuck.update(
-                to for _, to, pause in rows if pause and turn.now < pause <= turn.now + LONGEST_PAUSE
-            )
-            due = [(number, recipient) for number, recipient, _ in rows if recipient not in stuck]
+            resting = [
+                row
+                for row in rows
+                if turn.now < (row.not_before or _NEVER) <= turn.now + refusals.LONGEST_PAUSE
+            ]
+            paused, skipped = {row.recipient for row in resting}, this.tried | {row.id for row in resting}
+            due = [
+                row for row in rows if row.id not in skipped and (row.urgent or row.recipient not in paused)
+            ]
+            # Recipients take turns while the account is blamed, in case it is only they who are refused.
+            last = {row.recipient: row.tried for row in rows if row.whose == Whose.ACCOUNT}
+            due.sort(key=lambda row: (not row.urgent, last.get(row.recipient) or _NEVER))
             if due:
                 # A registry that cannot be written fails here, before a mail goes that it could not record.
-                turn.session.execute(update(Outgoing).where(Outgoing.id == due[0][0]).values(tried=turn.now))
+                turn.session.execute(update(Outgoing).where(Outgoing.id == due[0].id).values(tried=turn.now))
             return due
 
-    def _hand_over(self, number: int) -> bool:
+    def _hand_over(self, number: int, this: Pass) -> None:
         with self.context.engine.begin() as connection:
             if not (mail := connection.execute(_QUEUED, {"number": number}).first()):
-                return True
-        outbound = _outbound(self.context.settings.mail.address, mail)
+                return
         try:
-            self.smtp.send(outbound.sender, outbound.recipient, _bytes(outbound))
-        except RefusedError as refusal:
+            self._deliver(mail)
+        except (RefusedError, ServerError) as failure:
+            log.warning("Mail %d was not taken: %s", number, failure)
             with self.context.turn() as turn:
-                return _refused(turn, turn.session.get_one(Outgoing, number), refusal)
-        except ServerError as error:
-            with self.context.turn() as turn:
-                turn.session.get_one(Outgoing, number).error = str(error)
-            raise
+                refused = refusals.record(turn, number, failure)
+            if isinstance(failure, ServerError):
+                raise
+            this.put_off |= {mail.recipient} if refused.state == Sending.QUEUED else set()
+            this.blamed += [number] if refused.whose in (Whose.ACCOUNT, Whose.SERVICE) else []
+            return
         self._taken[number] = self.context.clock()
         self._record_taken()
-        return True
+        if this.blamed:
+            with self.context.turn() as turn:
+                refusals.clear_the_account(turn, this.blamed)
+            this.blamed = []
+
+    def _deliver(self, mail: Row[Any]) -> None:
+        """Whatever a mail raises, only that mail fails."""
+        try:
+            outbound = _outbound(self.context.settings.mail.address, mail, self.context.clock())
+            self.smtp.send(outbound.sender, outbound.recipient, compose(outbound))
+        except (RefusedError, ServerError):
+            raise
+        except Exception as error:
+            self.smtp.close()
+            raise RefusedError(
+                f"it cannot be sent ({type(error).__name__})", Whose.MAIL, final=True
+            ) from None
 
     def _record_taken(self) -> None:
         for number, when in self._taken.items():
@@ -100,42 +136,20 @@ class Outbox:
         self._taken.clear()
 
 
-def _outbound(sender: str, mail: Row[Any]) -> Outbound:
+def _outbound(sender: str, mail: Row[Any], now: datetime) -> Outbound:
+    mailbox, _, domain = mail.recipient.rpartition("@")
+    with suppress(UnicodeError):
+        domain = domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
     return Outbound(
         sender_name=mail.title,
         sender=sender,
-        recipient=mail.recipient,
+        recipient=f"{mailbox}@{domain}",
         subject=mail.subject,
         message_id=mail.message_id,
-        date=mail.written.astimezone(ZoneInfo(mail.timezone)),
+        date=min(mail.written, now).astimezone(ZoneInfo(mail.timezone)),
         references=mail.references,
         is_reply=mail.is_reply,
         text=mail.text,
         html=mail.html,
         attachments=mail.attachments,
     )
-
-
-def _bytes(outbound: Outbound) -> bytes:
-    try:
-        return compose(outbound)
-    except Exception as error:
-        raise RefusedError(f"the mail cannot be put together ({type(error).__name__})", final=True) from None
-
-
-def _refused(turn: Turn, mail: Outgoing, refusal: RefusedError) -> bool:
-    """Whether the mail is given up. Until then, each pause is as long as all the waiting before it."""
-    mail.error = str(refusal)
-    mail.first_refused = mail.first_refused or turn.now
-    waited = turn.now - mail.first_refused
-    log.warning("Mail %d was not taken: %s", mail.id, refusal)
-    if not refusal.final and waited < GIVE_UP_AFTER:
-        mail.not_before = turn.now + min(waited, LONGEST_PAUSE)
-        return False
-    mail.state = Sending.FAILED
-    # Each of the list's mails is worth a word to the editors; a player's address only one.
-    marked = turn.session.get(Bounce, mail.recipient)
-    if mail.audience == Audience.LIST or (mail.audience == Audience.PLAYER and not marked):
-        turn.session.merge(Bounce(address=mail.recipient, at=turn.now))
-        tell_editors(turn, Undeliverable(mail.id, mail.recipient, mail.error))
-    return True

@@ -9,9 +9,8 @@ from typing import Any
 
 from bot.config import Storage
 from bot.games.context import Context
-from bot.games.mail.queue import report_template_failures, tell_editors
+from bot.games.trouble import incidents
 from bot.games.views.site_view import site_view
-from bot.notices.editors import SiteBehind
 from bot.notices.views import Views
 from bot.reports.renderer import Renderer
 from bot.rules.record import as_json
@@ -26,12 +25,12 @@ class SiteError(Exception):
     """The site could not be written or uploaded. The message says why."""
 
 
-def keep_up(context: Context) -> None:
-    """Publish the site if it is behind. A failure stops nothing."""
+def keep_up(context: Context) -> bool:
+    """Publish the site if it is behind. A failure stops nothing. Returns whether there is new trouble."""
     with context.turn() as turn:
         due = turn.games.site_due
         if due is None or turn.now < due <= turn.now + TRY_AGAIN_AFTER:
-            return
+            return False
         turn.games.site_due = retry = turn.now + TRY_AGAIN_AFTER
         public = site_view(turn)
     failure = None
@@ -41,12 +40,13 @@ def keep_up(context: Context) -> None:
     except SiteError as error:
         log.warning("The site is behind: %s", failure := str(error))
     with context.turn() as turn:
-        report_template_failures(turn)
-        if failure and turn.first_time("site"):
-            tell_editors(turn, SiteBehind(failure))
+        troubled = bool(failure or context.renderer.failures)
+        incidents.note_template_failures(turn)
+        incidents.note(turn, incidents.SITE, failure) if failure else incidents.clear(turn, incidents.SITE)
         # A command may have made news meanwhile, and set the time anew.
         if not failure and turn.games.site_due == retry:
             turn.games.site_due = None
+    return troubled
 
 
 def write(renderer: Renderer, public: dict[str, Any], folder: Path) -> None:

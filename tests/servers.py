@@ -4,6 +4,7 @@ import grp
 import logging
 import os
 import pwd
+import re
 import shutil
 import socket
 import ssl
@@ -144,14 +145,14 @@ logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns of its o
 class Smtp:
     """Put an answer under "login", "mail", "data" or a recipient in `refusals` to make it fail there."""
 
-    def __init__(self, deliver, authority=None, security="none"):
+    def __init__(self, deliver, authority=None, security="none", utf8=True):
         self.deliver, self.refusals, self.connections = deliver, {}, set()
-        self.port, self.per_connection = free_port(), None
+        self.port, self.per_connection, self.logins = free_port(), None, 0
         self.settings = {"host": HOST, "port": self.port, "security": security}
-        options = {}
+        options = {"enable_SMTPUTF8": utf8}
         if authority:
             self.settings |= {"username": "ludi", "ca_file": str(authority.file)}
-            options = {"authenticator": self.authenticate, "auth_require_tls": False}
+            options |= {"authenticator": self.authenticate, "auth_require_tls": False}
             options["ssl_context" if security == "tls" else "tls_context"] = authority.server_context()
         self.controller = Controller(
             self, HOST, self.port, server_hostname="localhost", ready_timeout=30, **options
@@ -162,6 +163,7 @@ class Smtp:
         self.controller.stop()
 
     def authenticate(self, server, session, envelope, mechanism, given):
+        self.logins += 1
         return AuthResult(
             success=given.password == PASSWORD.encode() and "login" not in self.refusals, handled=False
         )
@@ -225,3 +227,28 @@ class Wire:
             with suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
             end.close()
+
+
+class Meddler(Wire):
+    """An IMAP server that misbehaves. `answers` maps a pattern of commands to what they get instead."""
+
+    def __init__(self, port):
+        self.answers, self.commands = {}, []
+        super().__init__(port)
+
+    def carry(self, source, target):
+        if source not in [client for client, _ in self.pairs]:
+            return super().carry(source, target)
+        with suppress(OSError):
+            for line in source.makefile("rb"):
+                self.commands.append(text := line.decode(errors="replace"))
+                answer = next(
+                    (each for wanted, each in self.answers.items() if re.search(wanted, text)), None
+                )
+                if answer == "hang up":
+                    source.shutdown(socket.SHUT_RDWR)
+                elif answer:
+                    source.sendall(f"{text.split()[0]} {answer}\r\n".encode())
+                else:
+                    target.sendall(line)
+        return None

@@ -21,7 +21,7 @@ from bot.games.views.status import status
 from bot.notices.notice import Notice
 from bot.registry.connection import open_registry
 from bot.service import Service
-from bot.transport.login import ServerError
+from bot.transport.failures import ServerError
 from bot.transport.mailbox import Mail, Position
 
 ROME = ZoneInfo("Europe/Rome")
@@ -190,7 +190,7 @@ class ListMailbox:
     def __init__(self):
         self.mails, self.down = [], False
 
-    def new_mail(self, positions, since, largest):
+    def new_mail(self, positions, since, largest, again=()):
         if self.down:
             raise ServerError("The IMAP server is down.")
         count = len(self.mails)

@@ -7,9 +7,12 @@ from bot.config import Settings
 from bot.demo.rehearsal import rehearse
 from bot.games.context import Context, Turn
 from bot.games.players.standings import general_list
+from bot.games.trouble.finding import troubles
+from bot.games.views import facts
 from bot.games.views.status import slot_facts
+from bot.notices.troubles import NotRunning, Outage, SendingStopped
 from bot.registry.models import Phase
-from bot.transport.login import ServerError
+from bot.transport.failures import ServerError
 from bot.transport.mailbox import Mailbox
 from bot.transport.smtp import SmtpSender
 
@@ -24,7 +27,7 @@ class Finding(NamedTuple):
 
 def examine(context: Context) -> tuple[list[Finding], list[dict[str, Any]]]:
     with context.turn() as turn:
-        findings = list(_games(turn))
+        findings = [*_games(turn), *_troubles(turn)]
         calendar = [slot_facts(turn, slot) for slot in turn.games.slots]
     return [*_servers(context.settings), *findings, *_rehearsed(context)], calendar
 
@@ -32,7 +35,7 @@ def examine(context: Context) -> tuple[list[Finding], list[dict[str, Any]]]:
 def _servers(settings: Settings) -> Iterator[Finding]:
     mailbox = Mailbox(settings.imap)
     try:
-        yield Finding("ok", "imap", f"Logged in. The bot reads {' and '.join(reversed(mailbox.folders()))}.")
+        yield Finding("ok", "imap", f"Logged in. The bot reads {', '.join(reversed(mailbox.folders()))}.")
     except ServerError as error:
         yield Finding("wrong", "imap", str(error))
     mailbox.close()
@@ -43,6 +46,14 @@ def _servers(settings: Settings) -> Iterator[Finding]:
         )
     except ServerError as error:
         yield Finding("wrong", "smtp", str(error))
+
+
+def _troubles(turn: Turn) -> Iterator[Finding]:
+    """Where the bot only has to be started, or to try again, the findings about the servers say more."""
+    for each in troubles(turn):
+        passing = isinstance(each.trouble, NotRunning | Outage | SendingStopped) or not each.worth_a_mail
+        words = turn.context.renderer.line([each.trouble], facts.public(turn))
+        yield Finding("note" if passing else "wrong", "trouble", words)
 
 
 def _games(turn: Turn) -> Iterator[Finding]:

@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 @app.command()
 def overview(call: typer.Context, as_json: Json = False) -> None:
     """Who has answered and who has not, and what is held, bounced or set aside."""
-    from bot.games.views import facts
-    from bot.games.views.overview import in_full, overview
+    from bot.games.trouble.finding import troubles
+    from bot.games.views import facts, overview
 
     with looking(call) as turn:
-        seen = overview(turn)
-        words = turn.context.renderer.say(in_full(turn), facts.public(turn))
-    print_json(vars(seen)) if as_json else typer.echo(words)
+        found = troubles(turn)
+        if as_json:
+            return print_json(overview.as_json(turn, found))
+        return typer.echo(turn.context.renderer.say(overview.in_full(turn, found), facts.public(turn)))
 
 
 @app.command()
@@ -46,7 +47,7 @@ def enter(
     state = {"seated": "has a seat", "withdrawn": "is withdrawn"}.get(
         now.state or "", "is a standby" if now.complete else missing
     )
-    typer.echo(f"The entry of {now.name} {state}. The player is told.")
+    typer.echo(f"The entry of {now.name} {state}. The bot will tell the player.")
 
 
 @app.command()
@@ -56,7 +57,7 @@ def withdraw(call: typer.Context, player: Who) -> None:
 
     with _ordering(call) as turn:
         commands.withdraw(turn, TERMINAL, commands.find(turn, player))
-    typer.echo("Withdrawn. The player is told.")
+    typer.echo("Withdrawn. The bot will tell the player.")
 
 
 @app.command()
@@ -68,7 +69,9 @@ def reinstate(call: typer.Context, player: Who) -> None:
     with _ordering(call) as turn:
         commands.reinstate(turn, TERMINAL, found := commands.find(turn, player))
         standby = turn.seat_for(found).state == SeatState.STANDBY
-    typer.echo(f"Reinstated{', as a standby: no seat is free' if standby else ''}. The player is told.")
+    typer.echo(
+        f"Reinstated{', as a standby: no seat is free' if standby else ''}. The bot will tell the player."
+    )
 
 
 @app.command()
@@ -93,7 +96,7 @@ def rename(
         found = commands.find(turn, player)
         for field, new in names.items():
             commands.rename(turn, TERMINAL, found, field, new.strip())
-    typer.echo("Corrected. The player is told.")
+    typer.echo("Corrected. The bot will tell the player.")
 
 
 @app.command()
@@ -104,7 +107,7 @@ def remit(call: typer.Context, player: Who) -> None:
     with acting(call) as turn:
         commands.remit(turn, TERMINAL, found := commands.find(turn, player))
         fines = found.fines
-    typer.echo(f"Remitted. Fines left: {fines}. The player is told.")
+    typer.echo(f"Remitted. Fines left: {fines}. The bot will tell the player.")
 
 
 @app.command()
@@ -134,7 +137,7 @@ def call_off(
         typer.confirm("This cannot be undone. Call the games off?", abort=True)
     with acting(call) as turn:
         commands.call_off(turn, TERMINAL, reason)
-    typer.echo("The games are called off. The list and the players are told.")
+    typer.echo("The games are called off. The bot will tell the list and the players.")
 
 
 @app.command()

@@ -18,6 +18,7 @@ def check(call: typer.Context, as_json: Json = False) -> None:
             fail(context.refusal, WRONG_CALL)
         findings, calendar = examine(context)
     sound = all(finding.level != "wrong" for finding in findings)
+    troubled = any(finding.about == "trouble" for finding in findings)
     if as_json:
         print_json(
             {"ok": sound, "findings": [finding._asdict() for finding in findings], "calendar": calendar}
@@ -29,7 +30,7 @@ def check(call: typer.Context, as_json: Json = False) -> None:
             (each["round"] or "", each["step"], said(each["due"]), "done" * each["done"]) for each in calendar
         )
         typer.echo(
-            "\nAll is well: `ludi run` serves the games."
+            f"\n{'The checks pass' if troubled else 'All is well'}: `ludi run` serves the games."
             if sound
             else "\nMend what is wrong, and check again."
         )

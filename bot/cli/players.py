@@ -115,7 +115,7 @@ def address(call: typer.Context, player: Who, email: str) -> None:
 
     with acting(call) as turn:
         commands.change_address(turn, TERMINAL, commands.find(turn, player), _address(email))
-    typer.echo("Changed. The player is told.")
+    typer.echo("Changed. The bot will tell the player.")
 
 
 @players.command()

@@ -19,11 +19,11 @@ def checked_address(text: str) -> str:
     """The address in the form in which it is stored and compared. Raises ValueError."""
     try:
         checked = email_validator.validate_email(
-            text.strip(), check_deliverability=False, allow_display_name=True, allow_smtputf8=False
+            text.strip(), check_deliverability=False, allow_display_name=True
         )
     except email_validator.EmailNotValidError as error:
         raise ValueError(f'"{text}" is not a mail address. {error}') from None
-    return str(checked.ascii_email).lower()
+    return (checked.ascii_email or checked.normalized).lower()
 
 
 def checked_zone(text: str) -> str:

@@ -23,13 +23,15 @@ from bot.games.mail.queue import tell_editors
 from bot.games.players.importing import import_rows
 from bot.games.rounds import ending
 from bot.games.settings.apply import apply_settings
+from bot.games.trouble.telling import brief
 from bot.games.views import facts
 from bot.games.views.site_view import site_view
 from bot.notices import mails
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
-from bot.notices.editors import Bounced
+from bot.notices.editors import Alarm
 from bot.notices.mails import Letter
 from bot.notices.notice import every_notice
+from bot.notices.troubles import Bounced
 from bot.registry.connection import scratch_copy
 from bot.registry.models import Outgoing, SeatState, Sending
 from bot.rules.rulebooks import RULEBOOKS
@@ -120,7 +122,7 @@ class _Games:
         self._write("stranger@example.org", "May I race too?")
         with self.context.turn() as turn:
             slots.tell_of_new_dates(turn, EditorPostponed())
-            tell_editors(turn, Bounced("lost@example.org", None))
+            tell_editors(turn, Alarm(), Bounced("lost@example.org"))
             start = turn.slot("start", 1).due
         self.play(until=start + timedelta(microseconds=1))
         with self.context.turn() as turn:
@@ -129,6 +131,8 @@ class _Games:
 
     def _sent(self) -> Sequence[Outgoing]:
         with self.context.turn() as turn:
+            if not turn.session.scalar(select(Outgoing.id).filter_by(state=Sending.QUEUED)):
+                brief(turn)
             queued = (
                 select(Outgoing).where(Outgoing.state == Sending.QUEUED).options(undefer_group("content"))
             )

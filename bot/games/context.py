@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import CursorResult, Engine, Executable, bindparam, delete, select
+from sqlalchemy import CursorResult, Engine, Executable, bindparam, select
 from sqlalchemy.orm import Session, lazyload
 
 from bot.config import Settings
@@ -151,8 +151,3 @@ class Turn:
             return False
         self.session.add(AlreadyTold(key=key))
         return True
-
-    def may_tell_again(self, topic: str) -> None:
-        """Undoes `first_time` for all that began with this word."""
-        told = AlreadyTold.key.startswith(f"{self.games.id} {topic} ", autoescape=True)
-        self.session.execute(delete(AlreadyTold).where(told))

@@ -4,18 +4,17 @@ import hashlib
 import logging
 import re
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 from sqlalchemy import bindparam, insert, update
 from sqlalchemy.exc import OperationalError
 
 from bot.games.context import Context, RefusalError, Turn
-from bot.games.mail.queue import tell_editors
 from bot.games.orders import OrderTime
 from bot.inbox import automatic, editors, people
 from bot.inbox.incoming import Incoming
 from bot.mailtext import Envelope, open_mail, read_envelope
-from bot.notices.editors import MailSetAside
 from bot.notices.log import MailOutcome, SetAside
 from bot.registry.models import LogLine
 from bot.transport.mailbox import Mail
@@ -26,11 +25,13 @@ _CONCLUDE = update(LogLine).where(LogLine.id == bindparam("number"))
 log = logging.getLogger("ludi")
 
 
-def receive(context: Context, mail: Mail) -> None:
+def receive(context: Context, mail: Mail, next_round: int | None = None) -> None:
+    """A mail that could not be fetched at first is meant for the `next_round` of that time."""
     try:
         opened = open_mail(mail.raw, whole=mail.whole)
         with context.turn() as turn:
             if given := _log_if_new(turn, mail, opened.envelope):
+                given = replace(given, next_round=next_round or given.next_round)
                 log.info("Mail %d: %s", given.line, _handle(Incoming(turn, opened, given)).code)
     except OperationalError:
         raise
@@ -64,7 +65,7 @@ def describe(error: Exception) -> str:
 def _handle(incoming: Incoming) -> MailOutcome:
     automatic.replace_exposed_secrets(incoming)
     outcome = automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
-    facts = {"capped": True} if incoming.capped else {}
+    facts = incoming.facts | ({"capped": True} if incoming.capped else {})
     incoming.turn.run(_CONCLUDE, number=incoming.given.line, what=outcome.code, facts=facts, raw=None)
     return outcome
 
@@ -92,5 +93,3 @@ def _set_aside(context: Context, mail: Mail, error: str) -> None:
             facts = {"error": error, "whole": mail.whole, **vars(given)}
             turn.run(_CONCLUDE, number=given.line, what=SetAside.code, facts=facts, raw=mail.raw)
             log.error("Mail %d is set aside: %s", given.line, error)
-            if turn.first_time("set aside", error, turn.local(turn.now).date()):
-                tell_editors(turn, MailSetAside(given.line, envelope.sender, error))

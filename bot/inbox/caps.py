@@ -3,15 +3,16 @@
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from bot.games.context import Turn
 from bot.games.mail.keys import QUESTION, tokens_in
 from bot.games.mail.queue import tell_editors
 from bot.notices.editors import CapReached
-from bot.registry.models import Outgoing, ReplyCount, Sending
+from bot.registry.models import Audience, Outgoing, ReplyCount, Sending
 
 _EVERYONE = ""
+_TOMORROWS_SHARE = 0.5
 _WAITING = select(Outgoing.id).filter_by(recipient=bindparam("address"), state=Sending.WAITING)
 _COUNTS = select(ReplyCount.address, ReplyCount.replies).where(
     ReplyCount.day == bindparam("day"),
@@ -39,23 +40,55 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
     waiting = turn.session.get(Outgoing, number) if number else None
     if _spend(turn, today, allowance, mail.recipient):
         # What waited is now out of date, unless it asks a question.
-        if waiting and not tokens_in(QUESTION, waiting.subject):
+        if waiting and not _asks(waiting):
             turn.session.delete(waiting)
         return True
     if turn.first_time("cap", today, allowance):
         tell_editors(turn, CapReached(allowance, mail.recipient))
-    tomorrow = today + timedelta(days=1)
+    mail.state, mail.not_before = Sending.WAITING, _tomorrow(turn)
+    turn.session.flush()
     if waiting:
-        turn.session.delete(waiting)
-    # Responders that change their address each time would otherwise flood the next day instead.
-    elif not _spend(turn, tomorrow, allowance, mail.recipient, share=0.5):
-        turn.session.flush()
+        turn.session.delete(mail if _asks(waiting) and not _asks(mail) else waiting)
+    elif not _has_room_tomorrow(turn, mail, allowance):
         turn.session.delete(mail)
-        return False
-    mail.state = Sending.WAITING
-    mail.not_before = datetime.combine(tomorrow, time(), turn.local(turn.now).tzinfo)
     turn.session.flush()
     return False
+
+
+def release(turn: Turn) -> None:
+    """Of the strangers' replies that have waited for this day, the newcomers' questions go first."""
+    due = select(Outgoing).where(Outgoing.state == Sending.WAITING, Outgoing.not_before <= turn.now)
+    for mail in sorted(turn.session.scalars(due.order_by(Outgoing.id)), key=lambda each: not _asks(each)):
+        stranger, asks = mail.audience == Audience.STRANGER, _asks(mail)
+        share = 1 if asks else _TOMORROWS_SHARE
+        if not stranger or _spend(
+            turn, turn.local(turn.now).date(), Allowance.STRANGER, mail.recipient, share
+        ):
+            mail.state, mail.urgent = Sending.QUEUED, stranger and asks
+        elif asks:
+            mail.not_before = _tomorrow(turn)
+        else:
+            turn.session.delete(mail)
+
+
+def _asks(mail: Outgoing) -> bool:
+    return bool(tokens_in(QUESTION, mail.subject))
+
+
+def _tomorrow(turn: Turn) -> datetime:
+    now = turn.local(turn.now)
+    return datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
+
+
+def _has_room_tomorrow(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
+    """Responders that change their address each time would otherwise flood the next day instead."""
+    if allowance is not Allowance.STRANGER:
+        return _spend(turn, _tomorrow(turn).date(), allowance, mail.recipient, _TOMORROWS_SHARE)
+    waiting = select(func.count()).where(
+        Outgoing.state == Sending.WAITING, Outgoing.audience == Audience.STRANGER
+    )
+    room = turn.settings.limits.strangers_overall * _TOMORROWS_SHARE
+    return _asks(mail) or turn.session.execute(waiting).scalar_one() <= room
 
 
 def _spend(turn: Turn, day: date, allowance: Allowance, address: str, share: float = 1) -> bool:

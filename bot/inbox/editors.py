@@ -8,10 +8,12 @@ from bot.games.editor import commands
 from bot.games.mail.queue import write_to_editor
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_named
+from bot.games.trouble.finding import troubles
 from bot.games.views.overview import in_full
 from bot.inbox import holds
 from bot.inbox.caps import Allowance
 from bot.inbox.incoming import Incoming
+from bot.inbox.repeats import is_one_too_many
 from bot.inbox.replies import as_reply, reply_to_player, reply_to_stranger
 from bot.notices import editors as told
 from bot.notices import edits, log
@@ -51,7 +53,9 @@ def answer(incoming: Incoming) -> log.MailOutcome | None:
         hold = holds.place(incoming, sender, command=text)
         _reply(incoming, sender, [told.CommandHeld(text)], hold.token)
         return log.Held()
-    elif not player and incoming.keys and not incoming.reading.orders:
+    elif not player and not incoming.reading.orders and (incoming.keys or incoming.reading.our_subject):
+        if is_one_too_many(incoming):
+            return log.Repeated()
         _reply(incoming, sender, [told.NoCommand(), told.Commands()])
     else:
         return None
@@ -88,7 +92,11 @@ def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> 
     except RefusalError as refusal:
         _reply(incoming, editor, [told.NotDone(str(refusal))])
     else:
-        _reply(incoming, editor, [*([] if command["overview"] else [told.Done()]), *in_full(turn)])
+        _reply(
+            incoming,
+            editor,
+            [*([] if command["overview"] else [told.Done()]), *in_full(turn, troubles(turn))],
+        )
 
 
 def _reply(incoming: Incoming, editor: str, notices: Sequence[Notice], question: str = "") -> None:

@@ -54,7 +54,9 @@ def question(incoming: Incoming, hold: Hold, *, answerable: bool = True) -> Aski
         notices.append(proof.YesOrNo(adds_address=elsewhere, lapses=not used))
     notices += [proof.MayCorrect()] if is_correctable(hold) else []
     notices += [proof.UsedIfUnanswered()] if used else []
-    return Asking(hold.token, notices)
+    return Asking(
+        hold.token, notices, orders.lapse_at_next_start(turn, hold.orders, orders.OrderTime.of(hold))
+    )
 
 
 def _why(incoming: Incoming, hold: Hold, asked: Player | None, writer: Player | None) -> proof.Question:

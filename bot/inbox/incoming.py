@@ -1,7 +1,7 @@
 """A mail on its way through the inbox."""
 
 from collections import UserList
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sqlalchemy import select
@@ -25,6 +25,7 @@ class Incoming:
     opened: Opened
     given: OrderTime
     capped: bool = False  # a reply to it was past a cap
+    facts: dict[str, object] = field(default_factory=dict)  # for the log
 
     @property
     def envelope(self) -> Envelope:

@@ -29,6 +29,8 @@ def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
             reply_to_stranger(incoming, [proof.StillHeld()], hold.address)
     elif reading.kind is MailKind.HELP:
         reply_to_stranger(incoming, [answers.Help(with_calendar=turn.games.phase != Phase.OVER)])
+    elif turn.games.phase == Phase.WAITING:
+        reply_to_stranger(incoming, [entries.NotOpenYet()])
     elif not _call_is_open(turn):
         reply_to_stranger(incoming, [entries.EntriesClosed()])
     elif reading.fields:
@@ -36,24 +38,8 @@ def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
         return _ask(incoming, holds.place(incoming, incoming.envelope.sender, held))
     else:
         reply_to_stranger(incoming, [told.HowToEnter()], with_problems=True)
+        return log.NotUnderstood()
     return log.Stranger()
-
-
-def tell_member(incoming: Incoming) -> None:
-    """An entry on the list is not one: its tactics are public, and anyone could have posted it."""
-    turn, envelope = incoming.turn, incoming.envelope
-    mail = turn.settings.mail
-    if not _call_is_open(turn):
-        return
-    ours = mail.list in envelope.recipients or incoming.reading.our_subject
-    # A copy that was sent to the bot as well gets its own answer.
-    if len(incoming.reading.fields) < 2 or not ours or mail.address in envelope.recipients:
-        return
-    if envelope.sender not in ("", mail.list) and turn.first_time("entered on the list", envelope.sender):
-        if player := incoming.sender:
-            reply_to_player(incoming, player, False, [told.EnteredOnTheList()], with_problems=False)
-        else:
-            reply_to_stranger(incoming, [told.EnteredOnTheList(), told.HowToEnter()])
 
 
 def _call_is_open(turn: Turn) -> bool:

@@ -6,11 +6,13 @@ from bot.games.players.roster import player_at, player_named
 from bot.inbox import holds, newcomers
 from bot.inbox.deciding import decide
 from bot.inbox.incoming import Incoming
+from bot.inbox.repeats import is_one_too_many
 from bot.inbox.replies import reply_to_player, reply_to_stranger
 from bot.notices import answers, entries, log, proof
 from bot.notices.newcomers import NotListed
 from bot.notices.notice import Notice
-from bot.reading import Doubt, MailKind
+from bot.reading import Doubt, MailKind, Reading
+from bot.reading.topic import is_on_topic
 from bot.registry.models import Bounce, Hold, Phase, Player
 from bot.rules.names import name_key
 
@@ -22,8 +24,10 @@ def answer(incoming: Incoming) -> log.MailOutcome:
     if hold and asked and reading.answer is not None:
         return holds.settle(incoming, hold, asked)
     sender = incoming.sender
-    if not hold and not _is_about_the_games(incoming, sender):
+    if not (hold or sender or _is_about_the_games(incoming)):
         return log.Unrelated()
+    if is_one_too_many(incoming):
+        return log.Repeated()
     keyed = (player_at(turn, key.address) for key in incoming.live_keys)
     player = _named(incoming, sender) or sender or asked or next(filter(None, keyed), None)
     if turn.is_open and (player is None or (hold and not asked and not sender)):
@@ -43,12 +47,12 @@ def answer(incoming: Incoming) -> log.MailOutcome:
     return outcome
 
 
-def _is_about_the_games(incoming: Incoming, sender: Player | None) -> bool:
-    reading = incoming.reading
-    if reading.our_subject or incoming.keys or incoming.parent or reading.certain:
+def _is_about_the_games(incoming: Incoming) -> bool:
+    """Of a stranger's mail. The rest is spam, and an answer would go to whomever that is in the name of."""
+    reading, games = incoming.reading, incoming.turn.games
+    if reading.our_subject or incoming.keys or incoming.parent or reading.certain or len(reading.fields) > 2:
         return True
-    tried = reading.orders or reading.problems or reading.kind in (MailKind.STATUS, MailKind.HELP)
-    return bool(sender and tried) or len(reading.fields) > 2
+    return is_on_topic(f"{incoming.envelope.subject}\n{reading.text}", games.title, games.subject)
 
 
 def _named(incoming: Incoming, sender: Player | None) -> Player | None:
@@ -79,7 +83,14 @@ def _answer_player(
     if answered and answered.open and not asked:
         notices.append(proof.StillHeld())
     reply_to_player(incoming, player, proven, notices, holds.question(incoming, asked) if asked else None)
-    return log.Held() if hold else log.Answered()
+    if hold:
+        return log.Held()
+    return log.NotUnderstood() if _is_lost(reading) else log.Answered()
+
+
+def _is_lost(reading: Reading) -> bool:
+    asks = reading.kind in (MailKind.STATUS, MailKind.HELP)
+    return not (reading.orders or asks or reading.cheering)
 
 
 def _help(incoming: Incoming) -> Notice:

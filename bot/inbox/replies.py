@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from bot.games.mail.queue import write_to, write_to_stranger
 from bot.games.views import facts
@@ -14,7 +15,7 @@ from bot.notices.newcomers import HowToEnter
 from bot.notices.notice import Notice
 from bot.notices.problems import PleaseMend, Unreadable
 from bot.reading import Extra, Reading
-from bot.registry.models import Outgoing, Player
+from bot.registry.models import Outgoing, Phase, Player, Seat, SeatState
 
 _LONGEST_THREAD = 10
 _EXTRAS = {
@@ -30,6 +31,7 @@ class Asking:
 
     token: str = ""
     notices: Sequence[Notice] = ()
+    pressing: bool = False  # the orders lapse at the next start
 
 
 def reply_to_player(
@@ -59,6 +61,11 @@ def reply_to_player(
     question, leaving = asking.token if asking else "", incoming.reading.leaving
     if mail := write_to(incoming.turn, player, Reply(said), views, question=question, leaving=leaving):
         as_reply(incoming, mail, Allowance.PROVEN if proven else Allowance.UNPROVEN)
+        seat, ordered = incoming.turn.seat(player), incoming.reading.orders or problems
+        # An invited player's, or one in open games: any other unfinished entry costs no seat.
+        seat_at_stake = games.phase == Phase.ENTRIES and (games.open or you.state == SeatState.INVITED)
+        if (asking and asking.pressing) or (ordered and seat_at_stake and not you.complete):
+            _give_time_to_answer(incoming, mail, seat)
 
 
 def reply_to_stranger(
@@ -77,7 +84,9 @@ def reply_to_stranger(
     if with_problems:
         said += _left_out(incoming.reading)
     address, token = address or incoming.envelope.sender, asking.token if asking else ""
-    as_reply(incoming, write_to_stranger(incoming.turn, address, said, token), Allowance.STRANGER)
+    as_reply(incoming, mail := write_to_stranger(incoming.turn, address, said, token), Allowance.STRANGER)
+    if asking and asking.pressing:
+        _give_time_to_answer(incoming, mail, None)
 
 
 def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
@@ -91,6 +100,17 @@ def as_reply(incoming: Incoming, mail: Outgoing, allowance: Allowance) -> None:
         mail.subject = f"Re: {parent.subject.removeprefix('Re: ')}"
     if not count(incoming.turn, mail, allowance):
         incoming.capped = True
+
+
+def _give_time_to_answer(incoming: Incoming, mail: Outgoing, seat: Seat | None) -> None:
+    """A cap never moves the calendar, and neither does a substitute."""
+    invited = seat is not None and seat.state == SeatState.INVITED
+    if incoming.capped:
+        return
+    if seat and invited and seat.extended:
+        seat.asked_by = mail
+    if not (seat and invited and seat.substitute):
+        mail.asks_since = datetime.fromtimestamp(incoming.given.stamp[0], UTC)
 
 
 def _left_out(reading: Reading) -> list[Notice]:

@@ -16,6 +16,7 @@ class Envelope:
 
     sender: str = ""
     recipients: tuple[str, ...] = ()  # To and Cc
+    origins: tuple[str, ...] = ()  # where a list that rewrites From may have put the writer's address
     subject: str = ""
     date: str = ""
     message_id: str = ""  # with its angle brackets, and safe to put in a header, as are the next two

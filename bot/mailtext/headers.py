@@ -16,6 +16,7 @@ _BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
 _SPACED_NAME = re.compile(r"^([\w-]+)[ \t]+:", re.MULTILINE)
 _ADDRESS = re.compile(r"[^\s@<>,;:\"()\\\ufffd]{1,64}@[\w.-]{1,255}")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+_ORIGINS = ("x-original-from", "x-original-sender", "x-mailfrom", "reply-to", "cc")
 _BOUNDED = ("subject", "from", "content-type", "content-disposition")
 
 
@@ -45,6 +46,7 @@ def envelope_of(header: Message) -> Envelope:
     return Envelope(
         sender=sender,
         recipients=_addresses([*header.get_all("to", []), *header.get_all("cc", [])]),
+        origins=_addresses([field for name in _ORIGINS for field in header.get_all(name, [])]),
         subject=subject,
         date=_one_line(header.get("date", "")),
         message_id=next(iter(_MESSAGE_ID.findall(header.get("message-id", ""))), ""),

@@ -1,24 +1,26 @@
 """What the editors are told."""
 
-from datetime import datetime
-
 from bot.notices import samples
 from bot.notices.notice import Notice, sample
 
 
-class Opened(Notice):
+class Step(Notice):
+    """The registry stores its code and its fields until the step's own mail has been tried."""
+
+
+class Opened(Step):
     pass
 
 
-class DeadlinePassed(Notice):
+class DeadlinePassed(Step):
     pass
 
 
-class RoundRun(Notice):
+class RoundRun(Step):
     round: str = sample("semi")
 
 
-class GamesOff(Notice):
+class GamesOff(Step):
     pass
 
 
@@ -42,48 +44,18 @@ class Commands(Notice):
     pass
 
 
-class SettingsRefused(Notice):
-    error: str = sample(samples.ERROR)
-
-
-class Undeliverable(Notice):
-    number: int = sample(17)
-    address: str = sample(samples.ADDRESS)
-    error: str = sample(samples.ERROR)
-
-
-class Bounced(Notice):
-    address: str = sample(samples.ADDRESS)
-    name: str | None = sample(samples.NAME)
-
-
-class MailSetAside(Notice):
-    number: int = sample(17)
-    sender: str = sample(samples.ADDRESS)
-    error: str = sample(samples.ERROR)
-
-
 class CapReached(Notice):
     allowance: str = sample("stranger")
     address: str = sample(samples.ADDRESS)
 
 
-class Outage(Notice):
-    since: datetime = sample(samples.MOMENT)
-    error: str = sample(samples.ERROR)
-
-
-class TemplateFailed(Notice):
-    error: str = sample(samples.ERROR)
-
-
-class SiteBehind(Notice):
-    error: str = sample(samples.ERROR)
-
-
-class StepFailed(Notice):
-    error: str = sample(samples.ERROR)
-
-
 class LastAlarmToday(Notice):
+    pass
+
+
+class PostsHaveGone(Notice):
+    pass
+
+
+class Alarm(Notice):
     pass

@@ -93,3 +93,7 @@ class NotWithdrawn(Objection):
 
 class TooLateToReinstate(Objection):
     pass
+
+
+class NotOpenYet(Objection):
+    pass

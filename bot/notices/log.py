@@ -20,6 +20,18 @@ class Answered(MailOutcome):
     pass
 
 
+class NotUnderstood(MailOutcome):
+    pass
+
+
+class Repeated(MailOutcome):
+    pass
+
+
+class Returned(MailOutcome):
+    pass
+
+
 class Held(MailOutcome):
     pass
 

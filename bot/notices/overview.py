@@ -30,7 +30,7 @@ class AfterTheGames(Notice):
 
 
 class Overview(Notice):
-    """Its fields are the keys of `overview --json`."""
+    """Its fields are among the keys of `overview --json`."""
 
     seated: Sequence[str] = sample((samples.NAME,))
     awaited: Sequence[Mapping[str, Any]] = sample(
@@ -40,15 +40,13 @@ class Overview(Notice):
     unfinished: Sequence[str] = sample((samples.NAME,))
     withdrawn: Sequence[str] = sample((samples.NAME,))
     held: Sequence[str] = sample((samples.NAME,))
-    bounced: Sequence[str] = sample((samples.NAME,))
-    set_aside: Sequence[Mapping[str, Any]] = sample(
-        ({"number": 17, "from": samples.NAME, "error": samples.ERROR},)
-    )
-    undeliverable: Sequence[Mapping[str, Any]] = sample(
-        ({"number": 17, "to": samples.NAME, "error": samples.ERROR},)
-    )
+    not_understood: Sequence[str] = sample((samples.NAME,))
     foreword: str | None = sample("Quirites!")
 
 
 class NothingToDo(Notice):
+    pass
+
+
+class NeedsYourHand(Notice):
     pass

@@ -119,6 +119,8 @@ class Games(Base):
     phase: Mapped[Phase] = mapped_column(String, default=Phase.WAITING)
     called_off: Mapped[bool] = mapped_column(default=False)
     site_due: Mapped[datetime | None]  # set while the website is behind
+    set_at: Mapped[datetime | None]  # when the settings first named them
+    briefings: Mapped[list[list[Any]]] = mapped_column(JSON, default=list)  # that the editors are owed
     foreword: Mapped[str | None]
     thread: Mapped[str | None]  # the Message-ID of the first mail to the list
     slots: Mapped[list["Slot"]] = relationship(order_by="Slot.position", cascade="all, delete-orphan")
@@ -137,6 +139,7 @@ class Slot(Base):
     done: Mapped[bool] = mapped_column(default=False)
     # Seconds that players are meant to have before this slot. Set while that window is not yet open.
     window: Mapped[float | None]
+    moved: Mapped[bool] = mapped_column(default=False)  # for a question that went out late
 
 
 class Round(Base):
@@ -278,7 +281,7 @@ class LogLine(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     games_id: Mapped[str]
     at: Mapped[datetime] = mapped_column(index=True)
-    who: Mapped[str]
+    who: Mapped[str] = mapped_column(index=True)
     what: Mapped[str]
     facts: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
     public: Mapped[bool] = mapped_column(default=False)
@@ -290,6 +293,7 @@ class Sending(StrEnum):
     WAITING = "waiting"  # past a reply cap, until the next day
     QUEUED = "queued"
     SENT = "sent"
+    HELD = "held"  # by the list, for a moderator
     FAILED = "failed"
     DROPPED = "dropped"  # an editor has queued a copy in its place, or its player is forgotten
 
@@ -318,7 +322,11 @@ class Outgoing(Base):
     opens: Mapped[int | None] = mapped_column(index=True)  # the slot before which it opens a window
     state: Mapped[Sending] = mapped_column(String, index=True)
     not_before: Mapped[datetime | None]
-    tried: Mapped[datetime | None]  # on the first mail of each batch
+    tried: Mapped[datetime | None]  # on the first mail of each batch, and on each that is refused
+    whose: Mapped[str | None]  # of the latest refusal
+    urgent: Mapped[bool] = mapped_column(default=False)  # it goes first, and waits behind no other mail
+    # For a question that must be answered by the next start: when the mail that it is about arrived.
+    asks_since: Mapped[datetime | None] = mapped_column(index=True)
     first_refused: Mapped[datetime | None]
     error: Mapped[str | None]
     sent: Mapped[datetime | None]
@@ -365,3 +373,31 @@ class MailboxState(Base):
     read: Mapped[datetime | None]  # when the last complete read began
     failing_since: Mapped[datetime | None]
     error: Mapped[str | None]
+
+
+class UnreadMail(Base):
+    """A mail or, with the UID 0, a folder that the server does not hand over."""
+
+    __tablename__ = "unread_mail"
+
+    folder: Mapped[str] = mapped_column(primary_key=True)
+    validity: Mapped[int] = mapped_column(primary_key=True)
+    uid: Mapped[int] = mapped_column(primary_key=True)
+    arrived: Mapped[datetime]  # or, where that is not known, the earliest that it can have
+    next_round: Mapped[int]
+    since: Mapped[datetime]
+    error: Mapped[str]
+    set_aside: Mapped[bool] = mapped_column(default=False)  # the games no longer wait for it
+
+
+class Incident(Base):
+    """Something that has failed, and has not worked since."""
+
+    __tablename__ = "incident"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    error: Mapped[str]
+    since: Mapped[datetime]
+    latest: Mapped[datetime]
+    times: Mapped[int]
+    detail: Mapped[str | None]

@@ -2,25 +2,23 @@
 
 import logging
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy.exc import OperationalError
 
 from bot import inbox, site
 from bot.games.calendar.steps import advance
 from bot.games.context import Context
-from bot.games.entries.reminders import remind
-from bot.games.mail.queue import tell_editors
+from bot.games.trouble import incidents, telling
 from bot.games.views.status import mailbox_state
-from bot.mailtext import LARGEST_MAIL
-from bot.notices.editors import Outage, StepFailed
-from bot.outbox import Outbox
+from bot.inbox import caps
+from bot.outbox import Outbox, Pass
 from bot.service.following import SettingsFollower
-from bot.transport.login import ServerError
-from bot.transport.mailbox import Mailbox, Position
+from bot.service.logins import Logins
+from bot.service.reading import Read
+from bot.transport.failures import ServerError
+from bot.transport.mailbox import Mailbox
 from bot.transport.smtp import SmtpSender
-
-TELL_OF_OUTAGE_AFTER = timedelta(minutes=30)
 
 log = logging.getLogger("ludi")
 
@@ -36,26 +34,29 @@ class Service:
         self.outbox = Outbox(context, smtp or SmtpSender(context.settings.smtp))
         self.next_due: datetime | None = None
         self.stopping = False
-        self.read_until: datetime | None = None  # when this cycle's complete read began
-        self._stuck: set[str] = set()
+        self.read_until: datetime | None = None  # all mail up to then has been handled, in this cycle
+        self._fault: str | None = None  # of the bot's own, in this cycle
+        self._logins = Logins(context)
         self.follower = SettingsFollower(context)
         self._connected_with = context.settings
 
     def cycle(self) -> bool:
-        """Whether the mailbox was read and everything due was sent."""
-        self.read_until, self._stuck = None, set()
+        """Whether it could read, send and take each step that was due."""
+        self.read_until = self._fault = None
         try:
             self._attempt(self._follow_settings)
             done = [self._attempt(self._read), self._attempt(self._send)]
-            if not self.stopping:
-                self._attempt(lambda: site.keep_up(self.context))
+            self._attempt(self._keep_up_the_site)
+            if done[0] and not self._fault:
+                with self.context.turn() as turn:
+                    incidents.clear(turn, incidents.STEP)
         except OperationalError as error:
             self.read_until = None
             log.error(
                 "The registry cannot be written: %s. Nothing is lost; it will be tried again.", error.orig
             )
             return False
-        return all(done) and not self._stuck
+        return all(done) and not self._fault
 
     def _follow_settings(self) -> None:
         self.follower.follow()
@@ -67,66 +68,64 @@ class Service:
             self.outbox.smtp = SmtpSender(settings.smtp)
         self._connected_with = settings
 
-    def _attempt(self, work: Callable[[], None]) -> bool:
+    def _attempt(self, work: Callable[[], bool | None]) -> bool:
         try:
-            work()
+            return work() is not False
         except ServerError as error:
             log.error("%s", error)
         except OperationalError:
             raise
         except Exception as error:
-            fault = inbox.describe(error)
-            log.error("The games cannot go on: %s", fault)
+            self._fault = inbox.describe(error)
+            log.error("The games cannot go on: %s", self._fault)
             with self.context.turn() as turn:
-                if turn.first_time("fault", fault):
-                    tell_editors(turn, StepFailed(fault))
-        else:
-            return True
+                incidents.note(turn, incidents.STEP, self._fault)
         return False
 
-    def _read(self) -> None:
-        """Mails and slots are applied in one order of time."""
+    def _read(self) -> bool:
         with self.context.turn() as turn:
-            began = turn.now
-            since = turn.slot("invitations").due
-            positions = {
-                folder: Position(*reached) for folder, reached in mailbox_state(turn).positions.items()
-            }
-        self.next_due = advance(self.context, None)
+            caps.release(turn)
         try:
-            for mail in self.mailbox.new_mail(positions, since, LARGEST_MAIL):
-                if self.stopping:
-                    return
-                if self.next_due and self.next_due <= min(mail.arrived, began):
-                    self.next_due = advance(self.context, min(mail.arrived, began))
-                if self.next_due and self.next_due <= min(mail.arrived, self.context.clock()):
-                    # The slot fell due during this read, and this mail belongs after it.
-                    self._read()
-                    return
-                inbox.receive(self.context, mail)
+            with self._logins.to("imap"):
+                while not (read := Read(self.context, self.mailbox)).run(lambda: self.stopping):
+                    pass
         except ServerError as error:
-            self._note_outage(error)
+            self._note_mailbox(str(error))
             raise
-        with self.context.turn() as turn:
-            turn.session.add(row := mailbox_state(turn))
-            row.positions = {folder: list(position) for folder, position in positions.items()}
-            row.read, row.failing_since, row.error = began, None, None
+        self._note_mailbox(None)
         self.follower.mailbox_reached()
-        self.next_due = advance(self.context, began)
-        self.read_until = began
-        with self.context.turn() as turn:
-            remind(turn)
+        self.next_due, self.read_until = read.next_due, None if read.holds_up_a_step else read.until
+        return not read.holds_up_a_step
 
-    def _note_outage(self, error: ServerError) -> None:
+    def _note_mailbox(self, error: str | None) -> None:
         with self.context.turn() as turn:
             turn.session.add(row := mailbox_state(turn))
-            row.failing_since, row.error = row.failing_since or turn.now, str(error)
-            if turn.now - row.failing_since >= TELL_OF_OUTAGE_AFTER and turn.first_time(
-                "outage", row.failing_since
-            ):
-                tell_editors(turn, Outage(turn.local(row.failing_since), row.error))
+            row.failing_since, row.error = (row.failing_since or turn.now) if error else None, error
 
-    def _send(self) -> None:
-        # A mail that goes out late can move the calendar, and that move is announced in further mail.
-        while self.outbox.send(self._stuck, lambda: self.stopping):
-            self.next_due = advance(self.context, self.read_until)
+    def _send(self) -> bool:
+        """Then the editors hear how it went, in the same cycle."""
+        this = Pass()
+        try:
+            with self._logins.to("smtp"):
+                while self.outbox.send(this, lambda: self.stopping) or self._tell_editors(this):
+                    # A mail that goes out late can move the calendar, which is announced in further mail.
+                    if not self._fault:
+                        self._attempt(self._advance)
+        except ServerError:
+            with self.context.turn() as turn:
+                telling.raise_alarms(turn)
+            raise
+        return not this.put_off
+
+    def _advance(self) -> None:
+        self.next_due = advance(self.context, self.read_until)
+
+    def _tell_editors(self, this: Pass) -> bool:
+        with self.context.turn() as turn:
+            return not self.stopping and (
+                telling.raise_alarms(turn) | (not this.blamed and telling.brief(turn))
+            )
+
+    def _keep_up_the_site(self) -> None:
+        if not self.stopping and site.keep_up(self.context):
+            self._send()

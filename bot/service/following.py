@@ -5,9 +5,7 @@ from pathlib import Path
 
 from bot import config
 from bot.games.context import Context
-from bot.games.mail.queue import tell_editors
 from bot.games.settings.opening import take_up
-from bot.notices.editors import SettingsRefused
 
 log = logging.getLogger("ludi")
 
@@ -30,8 +28,6 @@ class SettingsFollower:
         except config.SettingsError as error:
             self._complain(str(error))
         else:
-            with context.turn() as turn:
-                turn.may_tell_again("settings")
             self._in_force, self._logged, context.refusal = version, None, None
 
     def mailbox_reached(self) -> None:
@@ -45,9 +41,6 @@ class SettingsFollower:
     def _complain(self, refusal: str) -> None:
         self._context.refusal = refusal
         if refusal != self._logged:
-            with self._context.turn() as turn:
-                if turn.first_time("settings", refusal):
-                    tell_editors(turn, SettingsRefused(refusal))
             log.error("The last good settings stay in force. %s", refusal)
             self._logged = refusal
 

@@ -28,13 +28,12 @@ class Waker:
         self._service, self._file = service, service.follower.file
         # Unlike an Event, this queue may be rung from a signal handler.
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self._watcher = Watcher(service.context.settings.imap, self.ring)
+        self._watcher: Watcher | None = None
 
     def serve(self) -> None:
         service = self._service
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         scheduler.start()
-        self._watcher.start()
         log.info("Serving the games. Ctrl-C stops the bot.")
         failures, seen = 0, version_of(self._file)
         try:
@@ -51,7 +50,8 @@ class Waker:
                     scheduler.add_job(self.ring, "date", run_date=moment, id=name, replace_existing=True)
                 self._sleep(seen)
         finally:
-            self._watcher.stop()
+            if self._watcher:
+                self._watcher.stop()
             scheduler.shutdown(wait=False)
             service.mailbox.close()
 
@@ -90,8 +90,11 @@ class Waker:
         return version
 
     def _watch(self) -> None:
-        if (imap := self._service.context.settings.imap) != self._watcher.server:
-            self._watcher.stop()
+        """Only with a login that has just worked, so that the watcher adds no refused one."""
+        imap, watcher = self._service.context.settings.imap, self._watcher
+        if self._service.read_until and (watcher is None or watcher.refused or watcher.server != imap):
+            if watcher:
+                watcher.stop()
             self._watcher = Watcher(imap, self.ring)
             self._watcher.start()
 

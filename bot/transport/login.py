@@ -1,15 +1,15 @@
 """What both servers need for a safe login, and plain words for when it fails."""
 
+import hashlib
 import os
+import re
 import socket
 import ssl
 import subprocess
+import sys
 
 from bot.config import Server
-
-
-class ServerError(Exception):
-    """A server cannot be used just now. The message says why and what to do, and holds no secret."""
+from bot.transport.failures import LoginRefusedError, ServerError, is_passing, said
 
 
 def tls_context(server: Server, section: str) -> ssl.SSLContext:
@@ -51,12 +51,29 @@ def _printed_by(command: tuple[str, ...], timeout: float, key: str) -> str:
     return done.stdout.splitlines()[0].decode(errors="replace")
 
 
-def refused_login(server: Server, section: str) -> ServerError:
-    # The server's own words are left out: some repeat what they were sent.
-    return ServerError(
-        f"{server.host} refused the login. Check {section}.username and the password. "
-        'Gmail needs an app password, and Microsoft needs login = "xoauth2".'
+def fingerprint(server: Server, section: str) -> str:
+    """It changes when the login is mended, and is too short to help anyone guess the password."""
+    password = secret(server, section) if server.login == "password" else ""
+    return hashlib.sha256(f"{server!r}{password}".encode()).hexdigest()[:4]
+
+
+def refused_login(server: Server, section: str, answer: str, password: str) -> ServerError:
+    # Some servers repeat what they were sent, as it is or in base64.
+    words = said(
+        "", re.sub(r"(?<!\S)[A-Za-z0-9+/]{16,}=*(?![\w-])", _unless_a_word, answer.replace(password, "…"))
     )
+    if answer.startswith("4") or is_passing(words):
+        return LoginRefusedError(f"{server.host} cannot log the bot in just now ({words}). That should pass.")
+    cure = f"Check {section}.username and the {'token' if server.login == 'xoauth2' else 'password'}."
+    if server.login == "password" and re.search("outlook|office365", server.host):
+        cure = f'Microsoft takes no password: set {section}.login = "xoauth2".'
+    elif server.login == "password" and re.search(r"gmail|yahoo|\.me\.com|fastmail", server.host):
+        cure += " This provider needs an app password."
+    return LoginRefusedError(f"{server.host} refused the login ({words}). {cure}")
+
+
+def _unless_a_word(found: re.Match[str]) -> str:
+    return found[0] if found[0].isalpha() and (found[0][1:].islower() or found[0].isupper()) else "…"
 
 
 def no_starttls(server: Server, section: str) -> ServerError:
@@ -71,6 +88,10 @@ def trouble(server: Server, section: str, error: Exception) -> ServerError:
         case ssl.SSLCertVerificationError():
             cause = f"has a certificate that cannot be trusted ({error.verify_message.rstrip('.')})"
             cure = f"Check {section}.host; for a private authority set {section}.ca_file."
+            if sys.platform == "darwin":
+                cure += (
+                    " Python from python.org trusts nobody until you run its Install Certificates.command."
+                )
         case ssl.SSLError():
             cause, cure = "does not speak TLS on this port", f"Check {section}.port and {section}.security."
         case socket.gaierror() | UnicodeError():

@@ -1,21 +1,24 @@
-"""Reading the bot's mailbox, and leaving it exactly as it was."""
+"""Reading the bot's mailbox, and leaving its mail exactly as it was."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientError, LoginError
-from imapclient.imapclient import JUNK
+from imapclient.exceptions import IMAPClientError
 
 from bot.config import Server
-from bot.transport import login
+from bot.transport import imap, login
+from bot.transport.failures import ServerError, said
+from bot.transport.imap import FAULTS
 
-FAULTS = (OSError, IMAPClientError, UnicodeError)
+T = TypeVar("T")
+
+INBOX = "INBOX"
 _BATCH_MAILS = 100
 _BATCH_BYTES = 2_000_000
+_NO_DATA = "the server lists it, but hands over nothing"
 
 
 class Position(NamedTuple):
@@ -25,155 +28,219 @@ class Position(NamedTuple):
     last_uid: int
 
 
+class Item(NamedTuple):
+    """One mail or, with the UID 0, a whole folder."""
+
+    folder: str
+    validity: int = 0
+    uid: int = 0
+
+
 @dataclass(frozen=True)
 class Mail:
     arrived: datetime
     raw: bytes
     whole: bool = True  # of a mail that is too large, only the header is fetched
+    item: Item | None = None
+
+
+@dataclass(frozen=True)
+class Unfetched:
+    """The server works, but will not hand this over."""
+
+    item: Item
+    arrived: datetime | None
+    error: str
 
 
 class _Listed(NamedTuple):
     arrived: datetime
-    folder: str
-    validity: int
-    uid: int
+    item: Item
     size: int
 
 
-def connect(server: Server) -> IMAPClient:
-    context = None if server.security == "none" else login.tls_context(server, "imap")
-    password = login.secret(server, "imap")
-    tls = server.security == "tls"
-    client = IMAPClient(
-        server.host, server.port, ssl=tls, ssl_context=context, timeout=server.timeout_seconds
-    )
-    client.normalise_times = False
-    try:
-        if server.security == "starttls":
-            if not client.has_capability("STARTTLS"):
-                raise login.no_starttls(server, "imap")
-            client.starttls(context)
-        (client.oauth2_login if server.login == "xoauth2" else client.login)(server.username, password)
-    except BaseException as error:
-        hang_up(client)
-        if isinstance(error, LoginError):
-            raise login.refused_login(server, "imap") from None
-        raise
-    return client
-
-
-def hang_up(client: IMAPClient) -> None:
-    """A polite LOGOUT would wait out the timeout on a dead connection."""
-    with suppress(*FAULTS):
-        client.shutdown()
+class _ItemError(Exception):
+    pass
 
 
 class Mailbox:
-    """Keeps one connection open between reads. Every failure is a ServerError."""
+    """Keeps one connection open between reads. A failure of the whole is a ServerError."""
 
     def __init__(self, server: Server) -> None:
         self._server = server
         self._client: IMAPClient | None = None
-        self._folders: list[str] = []
         self._open: dict[str, Position] = {}  # the one folder that is open, and where it ended then
 
     def folders(self) -> list[str]:
+        """Providers make the junk folder when they first need it, so it is looked for each time."""
         try:
-            self._connection().folder_status("INBOX")
+            return [*imap.junk_folders(self.connection()), INBOX]
         except FAULTS as error:
-            raise self._give_up(error) from None
-        return self._folders
+            raise self.give_up(error) from None
 
-    def new_mail(self, positions: dict[str, Position], since: datetime, largest: int) -> Iterator[Mail]:
-        """All mail past `positions` in order of arrival. At the end, `positions` have moved on."""
+    def new_mail(
+        self, positions: dict[str, Position], since: datetime, largest: int, again: Collection[Item] = ()
+    ) -> Iterator[Mail | Unfetched]:
+        """Mail past `positions` or in `again`, in order of arrival. At the end, `positions` move on."""
         try:
-            client = self._connection()
-            tried: set[_Listed] = set()
+            seen: set[Item] = set()
             complete = False
             while not complete:
-                listed, reached = self._list(client, positions, since)
+                listed, unlisted, reached = self._list(positions, since, again)
+                yield from (each for each in unlisted if each.item not in seen)
+                seen.update(each.item for each in unlisted)
                 complete = True
-                for batch in _batches([each for each in listed if each not in tried], largest):
-                    renumbered = self._select(client, batch[0].folder).validity != batch[0].validity
-                    bodies = {} if renumbered else _fetch(client, batch, largest)
-                    # A mail that has gone may have been moved to the other folder: look again
+                for each, mail in self._fetch_all(
+                    [each for each in listed if each.item not in seen], largest
+                ):
+                    seen.add(each.item)
+                    # A mail that has gone may have been moved to another folder: look again
                     # before anything later than it is handed on.
-                    if gone := [each for each in batch if each.uid not in bodies]:
-                        tried.update(gone)
+                    if mail is None:
                         complete = False
                         break
-                    tried.update(batch)
-                    for each in batch:
-                        yield Mail(each.arrived, bodies.pop(each.uid), each.size <= largest)
+                    yield mail
             positions.update(reached)
         except FAULTS as error:
-            raise self._give_up(error) from None
+            raise self.give_up(error) from None
 
     def close(self) -> None:
         if self._client:
-            hang_up(self._client)
+            imap.hang_up(self._client)
         self._client, self._open = None, {}
 
-    def _give_up(self, error: Exception) -> login.ServerError:
+    def give_up(self, error: Exception) -> ServerError:
         self.close()
         return login.trouble(self._server, "imap", error)
 
-    def _connection(self) -> IMAPClient:
+    def connection(self) -> IMAPClient:
         if self._client:
             try:
                 self._client.noop()
             except FAULTS:
                 self.close()
-        if not self._client:
-            self._client = connect(self._server)
-        # Providers make the junk folder when they first need it, so it is looked for each time.
-        junk = self._client.find_special_folder(JUNK)
-        self._folders = [junk, "INBOX"] if junk else ["INBOX"]
+        self._client = self._client or imap.connect(self._server)
         return self._client
 
-    def _select(self, client: IMAPClient, folder: str) -> Position:
+    def select(self, folder: str) -> tuple[IMAPClient, Position]:
         """A folder stays open, since opening one takes longer the more it holds."""
-        if folder in self._open:
-            client.noop()
-        else:
+        client = self.connection()
+        if folder not in self._open:
+            self._open = {}
             self._open = {folder: _end_of(client.select_folder(folder, readonly=True))}
-        return self._open[folder]
+        return client, self._open[folder]
+
+    def _about_one(self, request: Callable[[], T]) -> T:
+        """A failure is the item's own if the server still answers, or does so on a new connection."""
+        try:
+            return request()
+        except ServerError:
+            raise
+        except Exception as error:
+            # After anything but a plain NO, the connection may be in the middle of an answer.
+            if type(error) is not IMAPClientError:
+                self.close()
+            self.select(INBOX)
+            raise _ItemError(said("", str(error))) from None
 
     def _list(
-        self, client: IMAPClient, positions: dict[str, Position], since: datetime
-    ) -> tuple[list[_Listed], dict[str, Position]]:
-        listed, reached = [], {}
-        for folder in self._folders:
-            known = positions.get(folder)
-            # The junk folder is only asked about, so that the inbox can stay open.
-            closed = folder != "INBOX" and folder not in self._open
-            if closed and known == _end_of(client.folder_status(folder, ["UIDVALIDITY", "UIDNEXT"])):
+        self, positions: dict[str, Position], since: datetime, again: Collection[Item]
+    ) -> tuple[list[_Listed], list[Unfetched], dict[str, Position]]:
+        listed, unlisted, reached = [], [], {}
+        for folder in self.folders():
+            try:
+                items, reached[folder] = self._new_in(folder, positions.get(folder), since, again)
+            except _ItemError as error:
+                unlisted.append(Unfetched(Item(folder), None, str(error)))
                 continue
-            validity, newest = self._select(client, folder)
+            for first in range(0, len(items), _BATCH_MAILS):
+                for item, facts in self._fetch(
+                    items[first : first + _BATCH_MAILS], "INTERNALDATE", "RFC822.SIZE"
+                ):
+                    if isinstance(facts, list):
+                        listed.append(_Listed(facts[0].astimezone(UTC), item, facts[1]))
+                    elif facts:
+                        unlisted.append(Unfetched(item, None, facts))
+        return (
+            sorted(each for each in listed if each.arrived >= since.replace(microsecond=0)),
+            unlisted,
+            reached,
+        )
+
+    def _new_in(
+        self, folder: str, known: Position | None, since: datetime, again: Collection[Item]
+    ) -> tuple[list[Item], Position]:
+        def search() -> tuple[list[Item], Position]:
+            wanted = [each for each in again if each.folder == folder and each.uid]
+            # A junk folder is only asked about, so that the inbox can stay open.
+            closed = known and not wanted and folder != INBOX and folder not in self._open
+            if (
+                known
+                and closed
+                and known == _end_of(self.connection().folder_status(folder, ["UIDVALIDITY", "UIDNEXT"]))
+            ):
+                return [], known
+            client, (validity, newest) = self.select(folder)
             last = known.last_uid if known and known.validity == validity else 0
-            uids = _search(client, last, since)
-            for first in range(0, len(uids), _BATCH_MAILS):
-                found = client.fetch(uids[first : first + _BATCH_MAILS], ["INTERNALDATE", "RFC822.SIZE"])
-                listed += [
-                    _Listed(
-                        facts[b"INTERNALDATE"].astimezone(UTC), folder, validity, uid, facts[b"RFC822.SIZE"]
-                    )
-                    for uid, facts in found.items()
-                    if facts.get(b"INTERNALDATE")
-                ]
-            reached[folder] = Position(validity, max(last, newest, *uids))
-        return sorted(each for each in listed if each.arrived >= since.replace(microsecond=0)), reached
+            # SINCE compares days in the server's own zone, hence the margin. "n:*" always matches the
+            # newest mail, even when its UID is below n.
+            criteria = ["UID", f"{last + 1}:*", "SINCE", (since - timedelta(days=1)).date()]
+            uids = [uid for uid in client.search(criteria) if uid > last]
+            items = {Item(folder, validity, uid) for uid in uids} | {
+                each for each in wanted if each.validity == validity
+            }
+            return sorted(items), Position(validity, max(last, newest, *uids))
+
+        return search() if folder == INBOX else self._about_one(search)
+
+    def _fetch_all(
+        self, listed: Sequence[_Listed], largest: int
+    ) -> Iterator[tuple[_Listed, Mail | Unfetched | None]]:
+        for batch in _batches(listed, largest):
+            whole = batch[0].size <= largest
+            part = "BODY.PEEK[]" if whole else "BODY.PEEK[HEADER]<0.65536>"
+            for each, (item, body) in zip(
+                batch, self._fetch([each.item for each in batch], part), strict=True
+            ):
+                if isinstance(body, list):
+                    yield each, Mail(each.arrived, body[0], whole, item)
+                else:
+                    yield each, Unfetched(item, each.arrived, body) if body else None
+
+    def _fetch(self, items: Sequence[Item], *parts: str) -> Iterator[tuple[Item, list[Any] | str | None]]:
+        """For each item of one folder: its parts, or why there are none, or None if it has gone."""
+        folder, validity, _ = items[0]
+        keys = [part.replace(".PEEK", "").replace(".65536", "").encode() for part in parts]
+
+        def fetch() -> dict[int, list[Any] | str]:
+            client, end = self.select(folder)
+            uids = [each.uid for each in items] if end.validity == validity else []
+            found = client.fetch(uids, list(parts))
+            got = {uid: [found.get(uid, {}).get(key) for key in keys] for uid in uids}
+            empty = [uid for uid in uids if any(value in (None, b"") for value in got[uid])]
+            still_there = client.search(["UID", ",".join(map(str, empty))]) if empty else ()
+            return {uid: got[uid] for uid in uids if uid not in empty} | dict.fromkeys(still_there, _NO_DATA)
+
+        try:
+            fetched = self._about_one(fetch)
+        except _ItemError as error:
+            if len(items) == 1:
+                yield items[0], str(error) if self._exists(items[0]) else None
+                return
+            for half in (items[: len(items) // 2], items[len(items) // 2 :]):
+                yield from self._fetch(half, *parts)
+        else:
+            yield from ((item, fetched.pop(item.uid, None)) for item in items)
+
+    def _exists(self, item: Item) -> bool:
+        try:
+            return bool(self._about_one(lambda: self.select(item.folder)[0].search(["UID", str(item.uid)])))
+        except _ItemError:
+            return True
 
 
 def _end_of(state: dict[bytes, int]) -> Position:
     return Position(state[b"UIDVALIDITY"], state.get(b"UIDNEXT", 0) - 1)
-
-
-def _search(client: IMAPClient, last: int, since: datetime) -> list[int]:
-    # SINCE compares days in the server's own zone, hence the margin. "n:*" always matches the
-    # newest mail, even when its UID is below n.
-    criteria = ["UID", f"{last + 1}:*", "SINCE", (since - timedelta(days=1)).date()]
-    return [uid for uid in client.search(criteria) if uid > last]
 
 
 def _batches(listed: Sequence[_Listed], largest: int) -> Iterator[list[_Listed]]:
@@ -182,17 +249,9 @@ def _batches(listed: Sequence[_Listed], largest: int) -> Iterator[list[_Listed]]
     for each in listed:
         size += each.size
         full = len(batch) == _BATCH_MAILS or size > min(_BATCH_BYTES, largest)
-        if batch and (full or each.folder != batch[0].folder):
+        if batch and (full or each.item.folder != batch[0].item.folder):
             yield batch
             batch, size = [], each.size
         batch.append(each)
     if batch:
         yield batch
-
-
-def _fetch(client: IMAPClient, batch: Sequence[_Listed], largest: int) -> dict[int, bytes]:
-    part, key = ("BODY.PEEK[]", b"BODY[]")
-    if batch[0].size > largest:
-        part, key = ("BODY.PEEK[HEADER]<0.65536>", b"BODY[HEADER]<0>")
-    found = client.fetch([each.uid for each in batch], [part])
-    return {uid: parts[key] for uid, parts in found.items() if parts.get(key) is not None}

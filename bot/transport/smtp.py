@@ -1,21 +1,13 @@
-"""Handing mail to the SMTP server, and telling its refusals apart."""
+"""Handing mail to the SMTP server."""
 
-import re
 import smtplib
 from contextlib import suppress
 
 from bot.config import Server
 from bot.transport import login
+from bot.transport.failures import RefusedError, ServerError, Stage, Whose, said, sort_refusal
 
 _PORTS = {"tls": 465, "starttls": 587, "none": 25}
-
-
-class RefusedError(Exception):
-    """The server turned down one mail. Others may still go."""
-
-    def __init__(self, answer: str, *, final: bool) -> None:
-        super().__init__(answer)
-        self.final = final
 
 
 class SmtpSender:
@@ -27,24 +19,29 @@ class SmtpSender:
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         """Raises RefusedError for this mail alone, or ServerError when no mail can go."""
-        used = self._smtp is not None
+        used, host = self._smtp is not None, self._server.host
         smtp = self._open()
+        options = [] if recipient.isascii() else ["SMTPUTF8", "BODY=8BITMIME"]
+        if options and not smtp.has_extn("smtputf8"):
+            raise RefusedError(f"{host} cannot send to an address with letters outside ASCII", final=True)
         try:
-            smtp.sendmail(sender, [recipient], raw)
+            smtp.sendmail(sender, [recipient], raw, options)
         except smtplib.SMTPRecipientsRefused as error:
-            raise self._refusal(*error.recipients[recipient], at_recipient=True) from None
+            raise sort_refusal(host, Stage.RECIPIENT, *error.recipients[recipient]) from None
         except smtplib.SMTPDataError as error:
-            raise self._refusal(error.smtp_code, error.smtp_error, at_recipient=False) from None
+            raise sort_refusal(host, Stage.CONTENT, error.smtp_code, error.smtp_error) from None
         except smtplib.SMTPSenderRefused as error:
             self.close()
             if used:
                 # Servers take only so many mails on one connection.
                 return self.send(sender, recipient, raw)
-            raise self._sender_refused(sender, error.smtp_code, error.smtp_error) from None
+            raise sort_refusal(host, Stage.SENDER, error.smtp_code, error.smtp_error) from None
         except OSError as error:
             # The mail itself may be what the server chokes on, so it must not hold up the rest.
             self.close()
-            raise RefusedError(str(login.trouble(self._server, "smtp", error)), final=False) from None
+            raise RefusedError(
+                str(login.trouble(self._server, "smtp", error)), Whose.SERVICE, final=False
+            ) from None
 
     def try_out(self, sender: str, recipient: str) -> None:
         """Goes as far as the server lets one go without sending anything."""
@@ -52,11 +49,11 @@ class SmtpSender:
             smtp = self._open()
             code, text = smtp.mail(sender)
             if code != 250:
-                raise self._sender_refused(sender, code, text)
+                raise ServerError(str(sort_refusal(self._server.host, Stage.SENDER, code, text)))
             code, text = smtp.rcpt(recipient)
             if code not in (250, 251):
-                raise login.ServerError(
-                    f"{self._server.host} takes no mail for {recipient} ({_said(code, text)}). "
+                raise ServerError(
+                    f"{self._server.host} takes no mail for {recipient} ({said(code, text)}). "
                     "Check mail.list and smtp.username."
                 )
         except OSError as error:
@@ -69,11 +66,9 @@ class SmtpSender:
             return self._smtp
         try:
             return self._connect()
-        except (OSError, UnicodeError, login.ServerError) as error:
+        except (OSError, UnicodeError, ServerError) as error:
             self.close()
-            if isinstance(error, smtplib.SMTPAuthenticationError):
-                raise login.refused_login(self._server, "smtp") from None
-            if isinstance(error, login.ServerError):
+            if isinstance(error, ServerError):
                 raise
             raise login.trouble(self._server, "smtp", error) from None
 
@@ -103,41 +98,28 @@ class SmtpSender:
                 raise login.no_starttls(server, "smtp")
             smtp.starttls(context=login.tls_context(server, "smtp"))
             smtp.ehlo()
-        if server.username and server.login == "xoauth2":
-            token = f"user={server.username}\1auth=Bearer {login.secret(server, 'smtp')}\1\1"
-            # A challenge here is an error report, which the server wants answered with an empty line.
-            smtp.auth("XOAUTH2", lambda challenge=None: token if challenge is None else "")
-        elif server.username:
-            smtp.login(server.username, login.secret(server, "smtp"))
+        if server.username:
+            self._log_in(smtp, server.username, login.secret(server, "smtp"))
         return smtp
 
-    def _sender_refused(self, sender: str, code: int, text: bytes | str) -> login.ServerError:
-        return login.ServerError(
-            f"{self._server.host} takes no mail from {sender} ({_said(code, text)}). "
-            "Unless that is a quota, check mail.address and smtp.username."
-        )
-
-    def _refusal(self, code: int, text: bytes | str, *, at_recipient: bool) -> Exception:
-        answer = _said(code, text)
-        if code in (421, 530) or re.search(
-            r"\b[45]\.4\.5\b|(daily|sending).{0,20}(quota|limit)", answer, re.I
-        ):
-            self.close()
-            return login.ServerError(f"{self._server.host} takes no more mail for now ({answer}).")
-        return RefusedError(answer, final=code >= 500 and _about_the_recipient(answer, at_recipient))
-
-
-def _said(code: int, text: bytes | str) -> str:
-    words = text.decode(errors="replace") if isinstance(text, bytes) else text
-    return " ".join("".join(c if c.isprintable() else " " for c in f"{code} {words}").split())[:300]
-
-
-def _about_the_recipient(answer: str, at_recipient: bool) -> bool:
-    # RFC 3463: x.1.1 to x.1.6 and x.1.10 are about the recipient's address, x.2.1 and x.2.2 about
-    # their mailbox. Microsoft also reports the sender's own trouble as 5.2.2, but after DATA.
-    if status := re.match(r"\d+ 5\.(\d+\.\d+)", answer):
-        if re.fullmatch(r"1\.([1-6]|10)", status[1]):
-            return True
-        if status[1] not in ("0.0", "1.0", "5.0"):
-            return at_recipient and status[1] in ("2.1", "2.2")
-    return at_recipient and not re.search(r"relay|auth|sender|limit|quota|\brate\b", answer, re.I)
+    def _log_in(self, smtp: smtplib.SMTP, username: str, password: str) -> None:
+        """In one way only. smtplib would try each that is offered, and each failure counts towards a ban."""
+        smtp.user, smtp.password = username, password
+        offered = smtp.esmtp_features.get("auth", "").upper().split()
+        ways = {"PLAIN": smtp.auth_plain, "LOGIN": smtp.auth_login, "CRAM-MD5": smtp.auth_cram_md5}
+        try:
+            if self._server.login == "xoauth2":
+                token = f"user={username}\1auth=Bearer {password}\1\1"
+                # A challenge here is an error report, which the server wants answered with an empty line.
+                smtp.auth("XOAUTH2", lambda challenge=None: token if challenge is None else "")
+            elif way := next((each for each in ways if each in offered), None):
+                smtp.auth(way, ways[way])  # type: ignore[arg-type]
+            else:
+                raise ServerError(
+                    f"{self._server.host} offers no login by password. Check smtp.login and smtp.security, "
+                    "or leave smtp.username out.",
+                    Whose.ACCOUNT,
+                )
+        except smtplib.SMTPAuthenticationError as error:
+            answer = said(error.smtp_code, error.smtp_error)
+            raise login.refused_login(self._server, "smtp", answer, password) from None

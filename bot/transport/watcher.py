@@ -8,8 +8,8 @@ from contextlib import suppress
 from imapclient import IMAPClient
 
 from bot.config import Server
-from bot.transport.login import ServerError
-from bot.transport.mailbox import FAULTS, connect, hang_up
+from bot.transport.failures import LoginRefusedError, ServerError
+from bot.transport.imap import FAULTS, connect, hang_up
 
 # Servers end an IDLE after about 29 minutes and routers forget one sooner. Renewing it is also
 # what finds a connection that has died in silence.
@@ -28,11 +28,16 @@ class Watcher(threading.Thread):
         self._stopped = threading.Event()
         self._client: IMAPClient | None = None
         self._pause = 1
+        self.refused = False  # and so it has ended
 
     def run(self) -> None:
         while not self._stopped.is_set():
             with suppress(ServerError, *FAULTS):
-                self._client = connect(self.server)
+                try:
+                    self._client = connect(self.server)
+                except LoginRefusedError:
+                    self.refused = True
+                    return
                 try:
                     if not self._client.has_capability("IDLE"):
                         return

@@ -16,6 +16,7 @@ def upgrade() -> None:
     _give_mail_an_audience()
     _list_held_orders()
     _allow_proposals_and_reinstating()
+    _record_failures()
 
 
 def _rename() -> None:
@@ -84,6 +85,33 @@ def _allow_proposals_and_reinstating() -> None:
     _add_flags("seat", "gave_up_seat")
     op.add_column("seat", sa.Column("in_place_of", sa.Integer()))
     op.execute("UPDATE seat SET gave_up_seat = had_turn WHERE state = 'withdrawn'")
+
+
+def _record_failures() -> None:
+    _add_flags("outgoing", "urgent")
+    _add_flags("slot", "moved")
+    op.add_column("outgoing", sa.Column("whose", sa.String()))
+    op.add_column("outgoing", sa.Column("asks_since", sa.DateTime()))
+    op.create_index("ix_outgoing_asks_since", "outgoing", ["asks_since"])
+    op.create_index("ix_log_who", "log", ["who"])
+    op.add_column("games", sa.Column("set_at", sa.DateTime()))
+    op.add_column("games", sa.Column("briefings", sa.JSON(), nullable=False, server_default="[]"))
+    op.create_table(
+        "unread_mail",
+        *_required(folder=sa.String, validity=sa.Integer, uid=sa.Integer, arrived=sa.DateTime),
+        *_required(next_round=sa.Integer, since=sa.DateTime, error=sa.String, set_aside=sa.Boolean),
+        sa.PrimaryKeyConstraint("folder", "validity", "uid", name="pk_unread_mail"),
+    )
+    op.create_table(
+        "incident",
+        *_required(key=sa.String, error=sa.String, since=sa.DateTime, latest=sa.DateTime, times=sa.Integer),
+        sa.Column("detail", sa.String()),
+        sa.PrimaryKeyConstraint("key", name="pk_incident"),
+    )
+
+
+def _required(**columns: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind(), nullable=False) for name, kind in columns.items()]
 
 
 def _add_flags(table: str, *names: str) -> None:

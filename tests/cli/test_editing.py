@@ -6,7 +6,7 @@ from bot.notices.edits import ByEditor, Remitted, Renamed
 from bot.notices.entries import Corrected
 from bot.notices.mails import CalledOff
 from bot.notices.seats import GamesCalledOff
-from bot.transport.smtp import RefusedError
+from bot.transport.failures import RefusedError
 from tests.stage import (
     DEADLINE,
     EDITOR,

@@ -1,9 +1,9 @@
 from datetime import timedelta
 
 from bot.notices.announcements import BotWasLate, WeMeetAgain
-from bot.notices.editors import Outage
 from bot.notices.entries import Locked
 from bot.notices.mails import Moved
+from bot.notices.troubles import Outage
 from tests.stage import DEADLINE, FINAL, INVITATIONS, LIST, QUARTER, RESULTS, SECOND, SEMI, form, name, rome
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)

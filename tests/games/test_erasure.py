@@ -1,5 +1,5 @@
 from bot.notices.entries import Corrected, EntryConfirmed
-from bot.transport.smtp import RefusedError
+from bot.transport.failures import RefusedError
 from tests.stage import LIST, QUARTER, RESULTS, address, form, name
 
 

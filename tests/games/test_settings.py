@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from bot.config import SettingsError
-from bot.notices.editors import SettingsRefused
 from bot.notices.entries import EntryConfirmed
+from bot.notices.troubles import SettingsRefused
 from bot.registry import connection
 from tests.servers import free_port
 from tests.stage import (

@@ -7,7 +7,7 @@ from bot.notices.editors import DeadlinePassed, LastAlarmToday, Opened, RoundRun
 from bot.notices.mails import Editors, Outcome
 from bot.notices.outcomes import GoesOn, KeepYourTactics
 from bot.notices.seats import Reminder
-from bot.transport.smtp import RefusedError
+from bot.transport.failures import RefusedError
 from tests.stage import DEADLINE, EDITOR, INVITATIONS, QUARTER, RESULTS, SECOND, SEMI, address, form, name
 
 DAY = timedelta(days=1)

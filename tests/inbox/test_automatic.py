@@ -1,8 +1,8 @@
 import pytest
 
 from bot.notices.answers import Form
-from bot.notices.editors import Bounced
 from bot.notices.problems import TooLarge, UnknownCharset
+from bot.notices.troubles import Bounced
 from bot.transport.mailbox import Mail
 from tests.stage import BOT, EDITOR, LIST, address, form, name
 

@@ -2,9 +2,9 @@ import pytest
 
 from bot.games import orders
 from bot.games.rounds import racing
-from bot.notices.editors import MailSetAside
 from bot.notices.entries import Corrected
 from bot.notices.proof import HoldLapsed
+from bot.notices.troubles import MailSetAside
 from bot.rules.orders import fields_of
 from tests.stage import EDITOR, QUARTER, RESULTS, address
 

@@ -3,7 +3,8 @@ import sys
 import pytest
 
 from bot.config import Server
-from bot.transport.login import ServerError, secret
+from bot.transport.failures import ServerError
+from bot.transport.login import secret
 from bot.transport.mailbox import Mailbox
 from bot.transport.smtp import SmtpSender
 from tests.servers import HOST, PASSWORD, Authority, Dovecot, Smtp, free_port

@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import event
 
 from bot.outbox import Outbox
-from bot.transport import mailbox
+from bot.transport import imap
 from tests.real_stage import RealStage
 from tests.stage import DEADLINE, FINAL, INVITATIONS, RESULTS, SECOND, SEMI, form, rounds_from
 
@@ -54,9 +54,9 @@ class CrashingStage(RealStage):
 
     def run(self, at=None):
         with pytest.MonkeyPatch.context() as patch:
-            connect = mailbox.connect
+            connect = imap.connect
             patch.setattr(
-                mailbox, "connect", lambda server: (self.effect("imap"), Spy(connect(server), self.effect))[1]
+                imap, "connect", lambda server: (self.effect("imap"), Spy(connect(server), self.effect))[1]
             )
             self.armed = True
             try:

@@ -13,8 +13,8 @@ import pytest
 
 from bot.notices import samples
 from bot.notices.announcements import EditorChangedDates, EditorPostponed
-from bot.notices.editors import SettingsRefused
 from bot.notices.entries import EntryConfirmed
+from bot.notices.troubles import SettingsRefused
 from bot.notices.views import Views
 from bot.reports.renderer import Renderer
 from bot.rules.rulebooks import RULEBOOKS

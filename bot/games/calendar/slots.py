@@ -3,14 +3,15 @@
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from bot.games.context import Turn
 from bot.games.mail.queue import announce, tell
 from bot.notices.announcements import BotWasLate, WhyMoved
 from bot.notices.mails import Moved
 from bot.notices.seats import DatesChanged
-from bot.registry.models import Outgoing, Phase, SeatState, Slot
+from bot.registry.models import Outgoing, Phase, SeatState, Sending, Slot
+from bot.transport.failures import Whose
 
 
 def pending(turn: Turn) -> list[Slot]:
@@ -22,7 +23,7 @@ def next_slot(turn: Turn) -> Slot | None:
 
 
 def begin_window(turn: Turn, opened_by: Slot) -> tuple[Slot, bool]:
-    """The slot that closes the window will wait for SMTP to take a mail that `opens` it.
+    """The slot that closes the window will wait for SMTP to take the mails that open it.
 
     Lateness that is known already is made good first, so that those mails name the right dates.
     Returns that slot, and whether the calendar has moved.
@@ -33,10 +34,25 @@ def begin_window(turn: Turn, opened_by: Slot) -> tuple[Slot, bool]:
 
 
 def opened_at(turn: Turn, closing: Slot) -> datetime | None:
-    first = select(func.min(Outgoing.sent))
-    return turn.session.scalar(
-        first.where(Outgoing.games_id == turn.games.id, Outgoing.opens == closing.position)
+    """When the last of the window's mails went, bar those that their own recipients put off."""
+    own_fault = Outgoing.whose.in_([Whose.RECIPIENT, Whose.MAIL])
+    put_off = set(
+        turn.session.scalars(select(Outgoing.recipient).where(own_fault, Outgoing.state == Sending.QUEUED))
     )
+    theirs = select(Outgoing.recipient, Outgoing.state, Outgoing.sent, own_fault.label("own_fault"))
+    mails = turn.session.execute(theirs.filter_by(games_id=turn.games.id, opens=closing.position)).all()
+    if any(mail.state == Sending.QUEUED and mail.recipient not in put_off for mail in mails):
+        return None
+    sent = [mail for mail in mails if mail.sent]
+    prompt: list[datetime] = [mail.sent for mail in sent if not mail.own_fault]
+    return max(prompt) if prompt else min((mail.sent for mail in sent), default=None)
+
+
+def reopen_window(turn: Turn, position: int) -> None:
+    """One of its mails has turned out not to have gone."""
+    earlier, closing = turn.games.slots[position - 1 : position + 1]
+    if closing is next_slot(turn):
+        closing.window = (closing.configured - earlier.configured).total_seconds()
 
 
 def open_window(turn: Turn, closing: Slot, opened: datetime) -> None:
@@ -62,14 +78,18 @@ def tell_of_new_dates(turn: Turn, why: WhyMoved) -> None:
         tell(turn, seat.player, DatesChanged())
 
 
-def _restore_half(turn: Turn, closing: Slot, opened: datetime) -> bool:
-    needed = opened + timedelta(seconds=(closing.window or 0) / 2)
-    days = max(0, (needed - closing.due).days - 1)
-    while _later(turn, closing.due, days) < needed:
+def move_until(turn: Turn, slot: Slot, needed: datetime) -> bool:
+    """By the fewest whole days that put the slot at or after that moment. Returns whether that is any."""
+    days = max(0, (needed - slot.due).days - 1)
+    while _later(turn, slot.due, days) < needed:
         days += 1
     if days:
         move(turn, days)
     return days > 0
+
+
+def _restore_half(turn: Turn, closing: Slot, opened: datetime) -> bool:
+    return move_until(turn, closing, opened + timedelta(seconds=(closing.window or 0) / 2))
 
 
 def _later(turn: Turn, moment: datetime, days: int) -> datetime:

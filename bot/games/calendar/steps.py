@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.games.calendar import slots
+from bot.games.calendar import questions, slots
 from bot.games.context import Context, Turn
 from bot.games.entries import seats
 from bot.games.entries.unanswered import use_proposals
@@ -39,9 +39,9 @@ def advance(context: Context, until: datetime | None) -> datetime | None:
 
 
 def next_step(turn: Turn) -> Step | None:
-    """None once the games are over, and while a window waits for its first mail to go out."""
+    """None once the games are over, and while the next step waits for mail to go out."""
     slot = slots.next_slot(turn)
-    if slot is None or slot.window is not None:
+    if slot is None or slot.window is not None or questions.hold_up(turn) is slot:
         return None
     if expiry := seats.next_expiry(turn):
         return Step(expiry + _AFTER, lambda: _expire(turn, expiry))

@@ -20,7 +20,7 @@ from bot.notices import edits, entries, log
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.problems import to_mend
 from bot.reading import Doubt, read_text
-from bot.registry.models import Outgoing, Phase, Player, SeatState, Sending
+from bot.registry.models import Outgoing, Phase, Player, SeatState
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
 from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
@@ -181,15 +181,8 @@ def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
         mails = list(turn.session.scalars(select(Outgoing).where(Outgoing.id == int(which))))
     else:
         player = roster.player_named(turn, which) or roster.player_at(turn, which.lower())
-        address = turn.settings.mail.list if which.lower() == "list" else which.lower()
-        theirs = select(Outgoing).where(
-            Outgoing.games_id == turn.games.id,
-            Outgoing.player_id == player.id if player else Outgoing.recipient == address,
-        )
-        mails = list(
-            turn.session.scalars(theirs.where(Outgoing.state == Sending.FAILED).order_by(Outgoing.id))
-        )
-        mails = mails or list(turn.session.scalars(theirs.order_by(Outgoing.id.desc()).limit(1)))
+        to_list = which.lower() in ("list", turn.settings.mail.list)
+        mails = resending.owed(turn, None if to_list else player or which.lower())
     if not mails:
         raise RefusalError(f'No mail fits "{which}". Give a mail\'s number, a player\'s name, or "list".')
     log_act(turn, editor, log.Resent([mail.id for mail in mails]), public=False)

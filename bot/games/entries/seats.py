@@ -51,7 +51,7 @@ def open_entries(turn: Turn, slot: Slot) -> None:
         tell(turn, player, Banned())
     for player in invited:
         _invite(turn, turn.seat_for(player), opens=deadline)
-    brief_editors(turn, editors.Opened(), editors.Commands())
+    brief_editors(turn, editors.Opened())
 
 
 def pass_deadline(turn: Turn, slot: Slot) -> None:
@@ -185,9 +185,9 @@ def _substitutes_time(turn: Turn, start: datetime) -> datetime:
 
 
 def _expiry(turn: Turn, seat: Seat) -> datetime | None:
-    """None while the mail that names a player's own deadline has yet to go out."""
+    """A player's time runs from their own mail, so this is None while that has yet to go out."""
     end = facts.deadline(turn, seat)
-    mail = seat.asked_by if seat.deadline else None
+    mail = seat.asked_by
     if mail and mail.state == Sending.QUEUED:
         return None
     if mail and mail.sent and mail.sent - mail.written > end - mail.sent:

@@ -9,6 +9,7 @@ from bot.registry.models import Key
 
 KEY = "L-"
 QUESTION = "Q-"
+MOST_TOKENS = 200  # that are looked up for one mail
 
 _KEYS = select(Key.token, Key.live).filter_by(games_id=bindparam("games"), address=bindparam("address"))
 _ADD = insert(Key)

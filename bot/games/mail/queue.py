@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from bot.games.context import Turn
 from bot.games.mail.keys import key_for
-from bot.games.views import facts, overview
+from bot.games.trouble.incidents import note_template_failures
+from bot.games.views import facts
 from bot.games.views.prospects import buttons, what_is_wanted, what_next, what_stands
 from bot.notices import editors, mails
 from bot.notices.buttons import EntryButton
@@ -91,26 +92,18 @@ def write_to_editor(turn: Turn, editor: str, notices: Sequence[Notice], question
     return _queue(turn, Audience.EDITOR, editor, letter, facts.private(turn), key, question)
 
 
-def brief_editors(turn: Turn, step: Notice, *after: Notice) -> None:
-    """A note at one of the few steps of the games."""
-    for editor in turn.settings.mail.editors:
-        write_to_editor(turn, editor, [step, *overview.in_full(turn), *after])
+def brief_editors(turn: Turn, step: editors.Step) -> None:
+    turn.games.briefings = [*turn.games.briefings, [step.code, vars(step)]]
 
 
-def tell_editors(turn: Turn, alarm: Notice) -> None:
-    """Something needs them. Whatever goes wrong, they get only so many of these in a day."""
+def tell_editors(turn: Turn, *notices: Notice) -> bool:
+    """Whether they are told. Whatever goes wrong, they get only so many of these in a day."""
     today = turn.local(turn.now).date()
     if number := next((n for n in range(1, MOST_ALARMS + 1) if turn.first_time("alarm", today, n)), None):
         last = [editors.LastAlarmToday()] if number == MOST_ALARMS else []
         for editor in turn.settings.mail.editors:
-            write_to_editor(turn, editor, [alarm, *last])
-
-
-def report_template_failures(turn: Turn) -> None:
-    failures = turn.context.renderer.failures
-    while failures:
-        if turn.first_time("template", failure := failures.pop()):
-            tell_editors(turn, editors.TemplateFailed(failure))
+            write_to_editor(turn, editor, [*notices, *last]).urgent = True
+    return number is not None
 
 
 def _queue(
@@ -135,5 +128,5 @@ def _queue(
         state=Sending.QUEUED,
     )
     turn.session.add(mail)
-    report_template_failures(turn)
+    note_template_failures(turn)
     return mail

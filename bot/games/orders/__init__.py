@@ -12,7 +12,7 @@ from bot.notices.notice import Notice
 from bot.registry.models import Phase, Player, SeatState
 from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw
 
-__all__ = ["OrderTime", "are_late", "carry_out", "screen"]
+__all__ = ["OrderTime", "are_late", "carry_out", "lapse_at_next_start", "screen"]
 
 
 def are_late(turn: Turn, orders: Sequence[Order], given: OrderTime) -> bool:
@@ -22,6 +22,11 @@ def are_late(turn: Turn, orders: Sequence[Order], given: OrderTime) -> bool:
         for order in orders
         for each in _rules(turn, order, given).locked_by()
     )
+
+
+def lapse_at_next_start(turn: Turn, orders: Sequence[Order], given: OrderTime) -> bool:
+    coming = turn.next_round()
+    return any(each and each is coming for order in orders for each in _rules(turn, order, given).locked_by())
 
 
 def screen(
@@ -71,6 +76,8 @@ def _bar_to_all_orders(turn: Turn, player: Player, needs_a_chariot: bool) -> ent
     state = seat.state if seat else None
     if turn.games.phase == Phase.OVER:
         return entries.GamesOver()
+    if turn.games.phase == Phase.WAITING:
+        return entries.NotOpenYet()
     if state == SeatState.BANNED:
         return entries.Banned()
     if turn.games.phase == Phase.RACING and state != SeatState.SEATED and needs_a_chariot:

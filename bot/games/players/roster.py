@@ -14,6 +14,12 @@ def player_at(turn: Turn, address: str) -> Player | None:
     return owner_of(turn.session, address)
 
 
+def name_at(turn: Turn, address: str) -> str:
+    """The player's name or, failing that, the address."""
+    player = player_at(turn, address)
+    return player.name if player else address
+
+
 def owner_of(session: Session, address: str) -> Player | None:
     if player := session.scalar(_AT, {"address": address}):
         return player

@@ -52,7 +52,7 @@ def _apply(context: Context, session: Session, changes: Plan) -> None:
         old, new = changes.balances
         session.execute(update(Balance).where(Balance.year == old).values(year=new))
     session.execute(update(Games).where(Games.id != wanted).values(current=False))
-    games = session.get(Games, wanted) or Games(id=wanted)
+    games = session.get(Games, wanted) or Games(id=wanted, set_at=context.clock())
     for name, value in changes.values.items():
         setattr(games, name, value)
     if count := changes.rounds:

@@ -1,25 +1,29 @@
 """What an editor may know: who has answered and what needs a hand, but never what anyone ordered."""
 
-from sqlalchemy import select
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Select, func, select
 
 from bot.games.context import Turn
-from bot.games.players.roster import player_at
+from bot.games.players.roster import name_at
+from bot.games.trouble.finding import Found
 from bot.games.views import facts
+from bot.notices import log
 from bot.notices import overview as told
 from bot.notices.notice import Notice
 from bot.registry.models import Bounce, Hold, LogLine, Outgoing, Phase, SeatState, Sending
 
+_MOST_TROUBLES = 70
+_NOT_UNDERSTOOD = (log.NotUnderstood.code, log.Repeated.code)
+
 
 def overview(turn: Turn) -> told.Overview:
-    def who(address: str) -> str:
-        player = player_at(turn, address)
-        return player.name if player else address
-
-    session, entering = turn.session, turn.games.phase == Phase.ENTRIES
+    entering = turn.games.phase == Phase.ENTRIES
     standbys = turn.seats(SeatState.STANDBY) if entering else []
     held = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open).distinct()
-    aside = select(LogLine).where(LogLine.games_id == turn.games.id, LogLine.raw.is_not(None))
-    failed = select(Outgoing).where(Outgoing.games_id == turn.games.id, Outgoing.state == Sending.FAILED)
+    latest = select(func.max(LogLine.id)).filter_by(games_id=turn.games.id).group_by(LogLine.who)
+    lost = select(LogLine.who).where(LogLine.id.in_(latest), LogLine.what.in_(_NOT_UNDERSTOOD))
     return told.Overview(
         seated=[seat.player.name for seat in turn.seats(SeatState.SEATED)],
         awaited=[
@@ -35,24 +39,38 @@ def overview(turn: Turn) -> told.Overview:
             seat.player.name for seat in standbys if seat.entry and not turn.book.complete(seat.entry)
         ],
         withdrawn=[seat.player.name for seat in turn.seats(SeatState.WITHDRAWN)],
-        held=sorted(map(who, session.scalars(held))),
-        bounced=sorted(map(who, session.scalars(select(Bounce.address)))),
-        set_aside=[
-            {"number": line.id, "from": who(line.who), "error": line.facts["error"]}
-            for line in session.scalars(aside)
-        ],
-        undeliverable=[
-            {"number": mail.id, "to": who(mail.recipient), "error": mail.error}
-            for mail in session.scalars(failed)
-        ],
+        held=_names(turn, held),
+        not_understood=_names(turn, lost),
         foreword=turn.games.foreword,
     )
 
 
-def in_full(turn: Turn) -> list[Notice]:
-    seen = overview(turn)
-    calm = not (seen.bounced or seen.set_aside or seen.undeliverable)
-    return [_phase(turn, len(seen.seated)), seen, *([told.NothingToDo()] if calm else [])]
+def in_full(turn: Turn, found: Sequence[Found]) -> list[Notice]:
+    seen, troubles = overview(turn), [each.trouble for each in found]
+    needs = [told.NeedsYourHand(), *troubles[:_MOST_TROUBLES]] if troubles else [told.NothingToDo()]
+    return [_phase(turn, len(seen.seated)), seen, *needs]
+
+
+def as_json(turn: Turn, found: Sequence[Found]) -> dict[str, Any]:
+    aside = select(LogLine).filter_by(games_id=turn.games.id, what=log.SetAside.code)
+    failed = select(Outgoing).filter_by(games_id=turn.games.id, state=Sending.FAILED)
+    views, renderer = facts.public(turn), turn.context.renderer
+    return vars(overview(turn)) | {
+        "bounced": _names(turn, select(Bounce.address)),
+        "set_aside": [
+            {"number": line.id, "from": name_at(turn, line.who), "error": line.facts["error"]}
+            for line in turn.session.scalars(aside)
+        ],
+        "undeliverable": [
+            {"number": mail.id, "to": name_at(turn, mail.recipient), "error": mail.error}
+            for mail in turn.session.scalars(failed)
+        ],
+        "trouble": [renderer.line([each.trouble], views) for each in found],
+    }
+
+
+def _names(turn: Turn, addresses: Select[str]) -> list[str]:
+    return sorted({name_at(turn, address) for address in turn.session.scalars(addresses)})
 
 
 def _phase(turn: Turn, seated: int) -> Notice:

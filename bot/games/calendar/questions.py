@@ -1,0 +1,54 @@
+"""A question that goes out late gives back the time that was lost. The next start moves for it, once."""
+
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from bot.games.calendar import slots
+from bot.games.context import Turn
+from bot.games.entries import seats
+from bot.notices.announcements import BotWasLate
+from bot.registry.models import Hold, Outgoing, SeatState, Sending, Slot
+from bot.transport.failures import Whose
+
+# Without it, anyone could postpone the games by writing a moment before a start.
+LONGEST_GRACE = timedelta(minutes=15)
+
+_QUESTIONS = select(Outgoing).where(Outgoing.asks_since.is_not(None))
+
+
+def hold_up(turn: Turn) -> Slot | None:
+    """The start that must wait for a late question to go out. Once all have, it moves if it has to."""
+    ahead = slots.pending(turn)
+    if not ahead or ahead[0].step == "results" or not (asked := turn.session.scalars(_QUESTIONS).all()):
+        return None
+    start = next(slot for slot in ahead if slot.step == "start")
+    unanswered = _still_to_answer(turn) if not start.moved else set()
+    late = [mail for mail in asked if mail.recipient in unanswered and _lost(turn, mail, start)]
+    if any(mail.state == Sending.QUEUED for mail in late):
+        return start
+    if late:
+        start.moved = True
+        slots.move_until(turn, start, start.due + max(_lost(turn, mail, start) for mail in late))
+        slots.tell_of_new_dates(turn, BotWasLate())
+        seats.offer_free_seats(turn)
+    for mail in asked:
+        if mail.state != Sending.QUEUED:
+            mail.asks_since = None
+    return None
+
+
+def _lost(turn: Turn, mail: Outgoing, start: Slot) -> timedelta:
+    """Nothing, unless the bot or its account cost the writer more than half of their time."""
+    assert mail.asks_since
+    lost, had = (mail.sent or turn.now) - mail.asks_since, start.due - mail.asks_since
+    before = turn.games.slots[0 if start.round == 1 else start.position - 1]
+    grace = min(LONGEST_GRACE, (start.due - before.due) / 10)
+    ours = mail.state in (Sending.QUEUED, Sending.SENT) and mail.whose not in (Whose.RECIPIENT, Whose.MAIL)
+    return lost if ours and had > timedelta() and lost > max(grace, had / 2) else timedelta()
+
+
+def _still_to_answer(turn: Turn) -> set[str | None]:
+    held = turn.session.scalars(select(Hold.address).filter_by(games_id=turn.games.id, open=True))
+    begun = turn.seats(SeatState.INVITED, SeatState.STANDBY)
+    return {*held, *(seat.player.email for seat in begun if not turn.book.complete(seat.entry))}

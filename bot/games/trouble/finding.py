@@ -1,0 +1,120 @@
+"""The one list of troubles. `overview`, `check` and the editors' mails all draw on it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from bot.games.calendar import slots
+from bot.games.context import Turn
+from bot.games.players.roster import name_at
+from bot.games.trouble import incidents
+from bot.games.views.status import mailbox_state
+from bot.notices import troubles as told
+from bot.registry.models import Audience, Bounce, Incident, LogLine, Outgoing, Sending, UnreadMail
+from bot.transport.failures import Whose
+
+OUTAGE_WORTH_A_MAIL = timedelta(minutes=30)
+DELAY_WORTH_A_WORD = timedelta(hours=4)
+STRANGER_WORTH_A_WORD = timedelta(days=2)
+IDLE_TOO_LONG = timedelta(minutes=15)
+
+_UNSETTLED = (
+    select(Outgoing)
+    .where(Outgoing.state.in_([Sending.QUEUED, Sending.FAILED, Sending.HELD]), Outgoing.error.is_not(None))
+    .order_by(Outgoing.id)
+)
+
+
+class Found(NamedTuple):
+    trouble: told.Trouble
+    key: str  # the editors are mailed once for each, for as long as it lasts
+    worth_a_mail: bool = True
+
+
+def troubles(turn: Turn) -> list[Found]:
+    sources = (_of_the_bot, _of_reading, _of_sending, _of_recipients)
+    return [found for source in sources for found in source(turn)]
+
+
+def _of_the_bot(turn: Turn) -> Iterator[Found]:
+    if refusal := turn.context.refusal:
+        yield Found(told.SettingsRefused(refusal), f"settings {refusal}")
+    failed = {each.key: each for each in turn.session.scalars(select(Incident))}
+    if step := failed.get(incidents.STEP):
+        yield Found(told.StepFailed(step.error), f"step {step.error}")
+    if site := failed.get(incidents.SITE):
+        yield Found(told.SiteBehind(site.error), "site")
+    if (template := failed.get(incidents.TEMPLATE)) and template.detail == incidents.templates_version(turn):
+        yield Found(told.TemplateFailed(template.error), f"template {template.detail}")
+
+
+def _of_reading(turn: Turn) -> Iterator[Found]:
+    mailbox, slot = mailbox_state(turn), slots.next_slot(turn)
+    unread = turn.session.scalars(select(UnreadMail).order_by(UnreadMail.arrived)).all()
+    if mailbox.failing_since and mailbox.error:
+        refused = turn.session.get(Incident, "login imap")
+        lasting = refused or turn.now - mailbox.failing_since >= OUTAGE_WORTH_A_MAIL
+        yield Found(told.Outage(turn.local(mailbox.failing_since), mailbox.error), "outage", bool(lasting))
+    elif (
+        slot and slot.due + IDLE_TOO_LONG < turn.now and not unread and (mailbox.read or slot.due) <= slot.due
+    ):
+        yield Found(told.NotRunning(turn.local(slot.due)), "idle", worth_a_mail=False)
+    for each in unread:
+        trouble: told.Trouble = told.FolderUnread(each.folder, each.error, waiting=not each.set_aside)
+        if each.uid:
+            trouble = told.MailUnread(each.folder, turn.local(each.arrived), each.error, not each.set_aside)
+        yield Found(trouble, f"unread {each.folder} {each.uid}", each.set_aside)
+    aside = select(LogLine).filter_by(games_id=turn.games.id, what="set_aside")
+    for line in turn.session.scalars(aside):
+        yield Found(
+            told.MailSetAside(line.id, name_at(turn, line.who), line.facts["error"]), f"aside {line.id}"
+        )
+
+
+def _of_sending(turn: Turn) -> Iterator[Found]:
+    mails = turn.session.scalars(_UNSETTLED).all()
+    queued = [mail for mail in mails if mail.state == Sending.QUEUED]
+    if stopped := [mail for mail in queued if mail.whose in (Whose.ACCOUNT, Whose.SERVICE)]:
+        since = min(mail.first_refused or turn.now for mail in stopped)
+        latest = max(stopped, key=lambda mail: mail.tried or since)
+        count = len(turn.session.scalars(select(Outgoing.id).filter_by(state=Sending.QUEUED)).all())
+        lasting = latest.whose == Whose.ACCOUNT or turn.now - since >= OUTAGE_WORTH_A_MAIL
+        yield Found(
+            told.SendingStopped(turn.local(since), _sentence(latest.error), count), "sending", lasting
+        )
+    for post in mails:
+        if post.audience != Audience.LIST or post in stopped or post.games_id != turn.games.id:
+            continue
+        trouble: told.Trouble = told.PostHeld(post.id)
+        if post.state != Sending.HELD:
+            kind = told.PostRefused if post.state == Sending.FAILED else told.PostDelayed
+            trouble = kind(post.id, _sentence(post.error))
+        yield Found(trouble, f"post {post.id} {post.state}")
+
+
+def _of_recipients(turn: Turn) -> Iterator[Found]:
+    """One for each address."""
+    found: dict[str, Found] = {}
+    for mail in turn.session.scalars(_UNSETTLED).all():
+        since, known = mail.first_refused or turn.now, mail.audience != Audience.STRANGER
+        if mail.audience == Audience.LIST or mail.games_id != turn.games.id or mail.recipient in found:
+            continue
+        who, error = name_at(turn, mail.recipient), _sentence(mail.error)
+        if mail.state == Sending.FAILED and (known or turn.now - since < STRANGER_WORTH_A_WORD):
+            found[mail.recipient] = Found(
+                told.Undeliverable(mail.id, who, error), f"to {mail.recipient}", known
+            )
+        elif known and mail.whose in (Whose.MAIL, Whose.RECIPIENT) and turn.now - since >= DELAY_WORTH_A_WORD:
+            found[mail.recipient] = Found(
+                told.MailDelayed(who, turn.local(since), error), f"late {mail.recipient}"
+            )
+    yield from found.values()
+    for address in turn.session.scalars(select(Bounce.address)):
+        if address not in found and address != turn.settings.mail.list:
+            yield Found(told.Bounced(name_at(turn, address)), f"to {address}")
+
+
+def _sentence(error: str | None) -> str:
+    return f"{(error or '').rstrip('.')}."

@@ -1,0 +1,34 @@
+"""Failures that leave no other trace in the registry."""
+
+from sqlalchemy import bindparam, delete
+
+from bot.games.context import Turn
+from bot.registry.models import Incident
+
+STEP, SITE, TEMPLATE = "step", "site", "template"
+
+_CLEAR = delete(Incident).where(Incident.key == bindparam("which"))
+
+
+def note(turn: Turn, key: str, error: str, detail: str | None = None) -> None:
+    incident = turn.session.get(Incident, key) or Incident(key=key, since=turn.now, times=0)
+    incident.error, incident.latest, incident.detail = error, turn.now, detail
+    incident.times += 1
+    turn.session.add(incident)
+
+
+def clear(turn: Turn, key: str) -> None:
+    turn.run(_CLEAR, which=key)
+
+
+def note_template_failures(turn: Turn) -> None:
+    renderer = turn.context.renderer
+    while renderer.failures:
+        note(turn, TEMPLATE, renderer.failures.pop(), templates_version(turn))
+
+
+def templates_version(turn: Turn) -> str:
+    """It changes whenever the editor saves, adds or deletes a template."""
+    folder = turn.settings.storage.templates
+    files = sorted(folder.rglob("*")) if folder else []
+    return f"{len(files)} {max((each.lstat().st_mtime_ns for each in files), default=0)}"

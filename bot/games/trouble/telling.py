@@ -1,0 +1,55 @@
+"""The mails to the editors: an alarm for new trouble, and a briefing at each of the few steps."""
+
+from sqlalchemy import select
+
+from bot.games.context import Turn
+from bot.games.mail.queue import tell_editors, write_to_editor
+from bot.games.trouble.finding import Found, troubles
+from bot.games.views import overview
+from bot.notices import editors
+from bot.notices.notice import Notice, kinds_of
+from bot.registry.models import AlreadyTold, Audience, Outgoing, Sending
+
+_MOST_IN_A_MAIL = 20
+_STEPS = {kind.code: kind for kind in kinds_of(editors.Step)}
+
+
+def raise_alarms(turn: Turn) -> bool:
+    """Whether a mail was written. Trouble that has passed is reported again if it comes back."""
+    found, prefix = troubles(turn), f"{turn.games.id} trouble "
+    told = turn.session.scalars(
+        select(AlreadyTold).where(AlreadyTold.key.between(prefix, f"{prefix}~"))
+    ).all()
+    for row in told:
+        if row.key.removeprefix(prefix) not in (each.key for each in found):
+            turn.session.delete(row)
+    known = {row.key.removeprefix(prefix) for row in told}
+    new = [each for each in found if each.worth_a_mail and each.key not in known][:_MOST_IN_A_MAIL]
+    if new and tell_editors(turn, editors.Alarm(), *(each.trouble for each in new)):
+        _mark_as_told(turn, new)
+        return True
+    return False
+
+
+def brief(turn: Turn) -> bool:
+    """Whether a mail was written. It is written after the step's own mail, so that it knows what has gone."""
+    if not turn.games.briefings:
+        return False
+    found = troubles(turn)
+    posts = select(Outgoing.state).filter_by(games_id=turn.games.id, audience=Audience.LIST)
+    gone = set(turn.session.scalars(posts)) <= {Sending.SENT, Sending.DROPPED}
+    for code, facts in turn.games.briefings:
+        step = _STEPS[code](**facts)
+        said: list[Notice] = [step]
+        said += [editors.PostsHaveGone()] if gone and not isinstance(step, editors.DeadlinePassed) else []
+        said += overview.in_full(turn, found)
+        said += [editors.Commands()] if isinstance(step, editors.Opened) else []
+        for editor in turn.settings.mail.editors:
+            write_to_editor(turn, editor, said)
+    turn.games.briefings = []
+    return True
+
+
+def _mark_as_told(turn: Turn, found: list[Found]) -> None:
+    for each in found:
+        turn.first_time("trouble", each.key)

@@ -1,0 +1,86 @@
+"""The bot's own mail coming back: bounced, held or rejected by the list, or passed on by it."""
+
+import re
+
+from sqlalchemy import select
+
+from bot.games.mail import refusals
+from bot.games.mail.keys import KEY, MOST_TOKENS, tokens_in
+from bot.inbox.incoming import Incoming
+from bot.mailtext.phrases import holds, plain
+from bot.registry.models import Audience, Bounce, Key, Outgoing, Sending
+from bot.transport.failures import Whose, is_sending_limit
+
+_OUR_MESSAGE_ID = re.compile(r"<[a-z2-7]{12}(?:\.[LQ]-[A-Z2-7]{12}){0,2}@[^<>\s]{1,253}>")
+_RETURNED_MAIL = re.compile(r"(?im)^(?:received|message-id|return-path|from):")
+_NOTICE = 1500
+
+
+def take_bounce(incoming: Incoming) -> bool:
+    """Only the return of one of our own mails counts, so that nobody can mark a rival's address."""
+    turn = incoming.turn
+    # A returned reply also names the mails before it in the thread.
+    mail = _latest_named(incoming)
+    tokens = tokens_in(KEY, incoming.everything)[:MOST_TOKENS]
+    if not mail and (key := turn.session.scalar(select(Key).where(Key.token.in_(tokens)))):
+        latest = (
+            select(Outgoing).filter_by(recipient=key.address, state=Sending.SENT).order_by(Outgoing.id.desc())
+        )
+        mail = turn.session.scalar(latest.limit(1))
+    if not mail or mail.state != Sending.SENT:
+        return mail is not None
+    if is_sending_limit(_notice(incoming)):
+        refusals.send_again_later(turn, mail, "the provider returned a mail, as a sending limit is reached")
+    elif mail.audience == Audience.LIST:
+        mail.state, mail.error, mail.whose = Sending.FAILED, "it came back undelivered", Whose.RECIPIENT
+    elif mail.audience != Audience.STRANGER:
+        turn.session.merge(Bounce(address=mail.recipient, at=turn.now))
+    return True
+
+
+def take_list_notice(incoming: Incoming) -> bool:
+    """Whether this is the list's own word that it holds or rejects a post."""
+    words = f"{incoming.envelope.subject}\n{_notice(incoming)}"
+    if not _is_the_lists_software(incoming) or holds(incoming.envelope.subject, "list", "digest"):
+        return False
+    rejected = holds(incoming.envelope.subject, "list", "rejected")
+    held = not rejected and holds(words, "list", "held")
+    if not (held or rejected or holds(words, "list", "rejected")):
+        return False
+    # Mailman's notices name only the subject, which all posts share. It is then the latest that it can be.
+    posts = select(Outgoing).filter_by(games_id=incoming.turn.games.id, audience=Audience.LIST)
+    likely = [Sending.SENT] if held else [Sending.HELD, Sending.SENT]
+    unsure = posts.where(Outgoing.state.in_(likely)).order_by(Outgoing.state, Outgoing.id.desc())
+    post = _latest_named(incoming) or incoming.turn.session.scalar(unsure.limit(1))
+    if post and post.audience == Audience.LIST and post.state in (Sending.SENT, Sending.HELD):
+        post.state, post.whose = Sending.HELD if held else Sending.FAILED, Whose.RECIPIENT
+        post.error = "the list holds it" if held else "the list has rejected it"
+    return True
+
+
+def take_echo(incoming: Incoming) -> None:
+    """A post that comes back through the list has reached it."""
+    if incoming.through_a_list and _OUR_MESSAGE_ID.fullmatch(incoming.envelope.message_id):
+        echoed = select(Outgoing).filter_by(message_id=incoming.envelope.message_id, state=Sending.HELD)
+        if post := incoming.turn.session.scalar(echoed):
+            post.state, post.error = Sending.SENT, None
+
+
+def _latest_named(incoming: Incoming) -> Outgoing | None:
+    named = Outgoing.message_id.in_(_OUR_MESSAGE_ID.findall(incoming.everything)[:MOST_TOKENS])
+    return incoming.turn.session.scalar(select(Outgoing).where(named).order_by(Outgoing.id.desc()).limit(1))
+
+
+def _notice(incoming: Incoming) -> str:
+    """The words above the mail that is returned."""
+    return _RETURNED_MAIL.split(incoming.opened.text[:_NOTICE])[0]
+
+
+def _is_the_lists_software(incoming: Incoming) -> bool:
+    mailbox, _, domain = incoming.envelope.sender.partition("@")
+    name, _, host = incoming.turn.settings.mail.list.partition("@")
+    near = domain == host or domain.endswith(f".{host}") or host.endswith(f".{domain}")
+    own = re.fullmatch(
+        rf"{re.escape(name)}[-+](bounces|owner|request|admin|confirm|help).*|owner-{re.escape(name)}", mailbox
+    )
+    return near and bool(own or holds(plain(mailbox), "list", "software"))

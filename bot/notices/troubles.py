@@ -1,0 +1,90 @@
+"""What needs an editor, each with its cure."""
+
+from datetime import datetime
+
+from bot.notices import samples
+from bot.notices.notice import Notice, sample
+
+
+class Trouble(Notice):
+    """One paragraph."""
+
+
+class SettingsRefused(Trouble):
+    error: str = sample(samples.ERROR)
+
+
+class NotRunning(Trouble):
+    due: datetime = sample(samples.MOMENT)
+
+
+class Outage(Trouble):
+    since: datetime = sample(samples.MOMENT)
+    error: str = sample(samples.ERROR)
+
+
+class SendingStopped(Trouble):
+    since: datetime = sample(samples.MOMENT)
+    error: str = sample(samples.ERROR)
+    queued: int = sample(23)
+
+
+class PostRefused(Trouble):
+    number: int = sample(17)
+    error: str = sample(samples.ERROR)
+
+
+class PostDelayed(Trouble):
+    number: int = sample(17)
+    error: str = sample(samples.ERROR)
+
+
+class PostHeld(Trouble):
+    number: int = sample(17)
+
+
+class Undeliverable(Trouble):
+    number: int = sample(17)
+    who: str = sample(samples.NAME)
+    error: str = sample(samples.ERROR)
+
+
+class MailDelayed(Trouble):
+    who: str = sample(samples.NAME)
+    since: datetime = sample(samples.MOMENT)
+    error: str = sample(samples.ERROR)
+
+
+class Bounced(Trouble):
+    who: str = sample(samples.NAME)
+
+
+class MailSetAside(Trouble):
+    number: int = sample(17)
+    who: str = sample(samples.NAME)
+    error: str = sample(samples.ERROR)
+
+
+class MailUnread(Trouble):
+    folder: str = sample("INBOX")
+    arrived: datetime = sample(samples.MOMENT)
+    error: str = sample(samples.ERROR)
+    waiting: bool = sample(True)
+
+
+class FolderUnread(Trouble):
+    folder: str = sample("Junk")
+    error: str = sample(samples.ERROR)
+    waiting: bool = sample(True)
+
+
+class TemplateFailed(Trouble):
+    error: str = sample(samples.ERROR)
+
+
+class SiteBehind(Trouble):
+    error: str = sample(samples.ERROR)
+
+
+class StepFailed(Trouble):
+    error: str = sample(samples.ERROR)

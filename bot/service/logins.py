@@ -1,0 +1,44 @@
+"""A refused login is tried again only rarely: five failures in ten minutes get a machine banned."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from bot.games.context import Context
+from bot.games.trouble import incidents
+from bot.registry.models import Incident
+from bot.transport import login
+from bot.transport.failures import LoginRefusedError
+
+PAUSE = timedelta(minutes=15)
+
+
+class Logins:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._refused: set[str] = set()  # since this process began
+
+    @contextmanager
+    def to(self, section: str) -> Iterator[None]:
+        """A new password is tried at once. So is the old one, by the first run after its first refusal."""
+        key, server = f"login {section}", getattr(self._context.settings, section)
+        with self._context.turn() as turn:
+            refusal, now = turn.session.get(Incident, key), turn.now
+        resting = (
+            refusal
+            and (refusal.times > 1 or key in self._refused)
+            and refusal.latest <= now < refusal.latest + PAUSE
+        )
+        if refusal and resting and refusal.detail == login.fingerprint(server, section):
+            raise LoginRefusedError(refusal.error)
+        try:
+            yield
+        except LoginRefusedError as error:
+            self._refused.add(key)
+            tried = login.fingerprint(server, section)
+            with self._context.turn() as turn:
+                incidents.note(turn, key, str(error), tried)
+            raise
+        if refusal:
+            with self._context.turn() as turn:
+                incidents.clear(turn, key)

@@ -1,0 +1,103 @@
+from datetime import timedelta
+
+import pytest
+
+from bot.notices import editors, troubles
+from bot.notices.newcomers import EnteredOnTheList
+from bot.transport.failures import RefusedError
+from tests.stage import BOT, EDITOR, INVITATIONS, LIST, QUARTER, RESULTS, address, form
+
+HOUR = timedelta(hours=1)
+OF_THE_LIST = {"List_Id": "<forum.example.org>", "Precedence": "bulk"}
+
+
+def trouble(ludi, stage):
+    return ludi("overview", "--json", on=stage)["trouble"]
+
+
+def test_a_refused_post_is_trouble_at_once_and_goes_to_the_mended_address(ludi, entered):
+    entered.run_to(QUARTER)
+    assert trouble(ludi, entered) == []
+    entered.edit(mail={"list": "froum@example.org"})
+    entered.post.refusals["froum@example.org"] = RefusedError("550 5.1.1 unknown", final=True)
+    entered.run(QUARTER + RESULTS)
+    alarm, briefing = entered.to(EDITOR)[-2:]
+    assert troubles.PostRefused in alarm
+    assert (troubles.PostRefused in briefing, editors.PostsHaveGone in briefing) == (True, False)
+    entered.edit(mail={"list": LIST})
+    ludi("resend", "list", on=entered)
+    assert ([mail.to for mail in entered.run()], trouble(ludi, entered)) == ([LIST], [])
+
+
+def test_a_post_is_said_to_have_gone_once_it_has(stage):
+    assert editors.PostsHaveGone() in stage.to(EDITOR)[0]
+
+
+def test_an_alarm_does_not_wait_behind_a_mail_to_the_same_editor(stage):
+    stage.post.refusals[EDITOR] = RefusedError("451 later", final=False)
+    stage.mail(EDITOR, "overview", stage.to(EDITOR)[0])
+    for hours in (0, 1):
+        stage.run(INVITATIONS + hours * HOUR)
+    stage.post.refusals.clear()
+    stage.file.write_text("[oops")
+    assert [troubles.SettingsRefused in mail for mail in stage.run()] == [True]
+
+
+def test_a_post_that_the_list_holds_is_trouble_until_it_comes_through(ludi, stage):
+    (post,) = stage.to(LIST)
+    words = f"Your mail with the subject {post.subject} is being held until the list moderator can review it."
+    subject = f"Your message to {LIST} awaits moderator approval"
+    (alarm,) = stage.write("forum-bounces@example.org", words, Subject=subject, **OF_THE_LIST)
+    assert (alarm.said(troubles.PostHeld).number, len(trouble(ludi, stage))) == (1, 1)
+    stage.arrive(b"List-Id: <forum.example.org>\r\n" + post.raw)
+    assert (stage.run(), trouble(ludi, stage)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("sender", "subject", "is_trouble"),
+    [
+        ("forum-bounces@example.org", 'Request to mailing list "Forum" rejected', True),
+        ("sympa@example.org", "Message distribution: rejected", True),
+        ("forum-request@example.org", "Forum Digest, Vol 3, Issue 1", False),
+        ("forum-bounces@example.net", "Your post was rejected", False),
+    ],
+)
+def test_only_the_lists_own_word_makes_a_post_rejected(ludi, stage, sender, subject, is_trouble):
+    stage.write(sender, "Your post has been rejected.", Subject=subject, **OF_THE_LIST)
+    assert len(trouble(ludi, stage)) == is_trouble
+
+
+def test_a_sending_limit_that_comes_as_a_bounce_keeps_the_mail_and_marks_nobody(ludi, stage):
+    (invitation,) = stage.to(0)
+    words = "You have reached a limit for sending mail. Your message was not sent."
+    (alarm,) = stage.write(
+        "mailer-daemon@example.org", words, invitation, Subject="Delivery Status Notification"
+    )
+    assert (troubles.SendingStopped in alarm, stage.status["next"]["waits_for_smtp"]) == (True, True)
+    assert [mail.text for mail in stage.run(stage.now + HOUR)] == [invitation.text]
+    assert trouble(ludi, stage) == []
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"From": address(0)},
+        {"From": f"Marcus via Forum <{LIST}>", "Cc": address(0), "Reply_To": LIST},
+        {"From": f"Marcus via Forum <{LIST}>", "X_Original_From": address(0)},
+        {"From": "player0=example.org@example.org"},
+    ],
+)
+def test_an_entry_on_the_list_is_known_however_the_list_names_its_writer(stage, headers):
+    (told,) = stage.write(0, form(0), To=LIST, List_Id="<forum.example.org>", **headers)
+    assert (told.to, EnteredOnTheList() in told, stage.seated) == (address(0), True, [])
+
+
+def test_the_bots_own_post_is_no_entry_where_the_list_rewrites_its_sender(new_stage):
+    stage = new_stage(games={"entry": "open"})
+    stage.run(INVITATIONS)
+    assert stage.write(LIST, form(0), To=LIST, Reply_To=BOT, List_Id="<forum.example.org>") == []
+
+
+def test_a_bot_that_is_not_running_is_trouble(ludi, stage):
+    stage.now = QUARTER
+    assert ["ludi run" in each for each in trouble(ludi, stage)] == [True]
