@@ -48,6 +48,8 @@ def init(
     book, zone = rulebook_named(rulebook), _ask("", timezone, config.checked_zone)
     now = datetime.now(ZoneInfo(zone)).replace(tzinfo=None)
     typer.echo("Give the bot a mailbox of its own: whoever opens it can read the players' secret orders.")
+    if not (address or provider):
+        typer.echo("The easiest is a new Gmail account with an app password. Microsoft's are the hardest.")
     facts: dict[str, Any] = {
         "address": _ask("The bot's address", address, config.checked_address),
         "list": _ask("The mailing list's address", list_, config.checked_address),
@@ -81,7 +83,11 @@ def init(
         typer.echo(f"  {f'round {each.round} ' * bool(each.round) + each.step:17}{when(each.when)}")
     if advice := known.get("advice"):
         typer.echo(f"\n{advice}")
-    typer.echo("\nPut the mailbox's password in the variable LUDI_PASSWORD, then run `ludi check`.")
+    if known.get("login") == "xoauth2":
+        step = "Set password_command, under [imap] and [smtp], to a program that prints an OAuth token"
+    else:
+        step = f"Put the {known.get('password', 'password')} in the variable LUDI_PASSWORD"
+    typer.echo(f"\n{step}, then run `ludi check`.")
 
 
 def propose(first: date, rounds: int, now: datetime) -> dict[str, Any]:

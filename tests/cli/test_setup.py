@@ -89,3 +89,27 @@ def test_preview_shows_the_configured_games_and_sends_and_stores_nothing(ludi, n
         assert words in told
     assert (tmp_path / "shown/site/index.html").exists()
     assert (stage.run(), stage.status["phase"]) == ([], "waiting")
+
+
+@pytest.mark.parametrize(
+    ("domain", "host"),
+    [
+        *((each, "outlook.office365.com") for each in ("hotmail.it", "outlook.de", "live.co.uk", "msn.com")),
+        *((each, "imap.mail.yahoo.com") for each in ("yahoo.fr", "ymail.com")),
+        ("gmx.at", "imap.gmx.net"),
+        ("gmx.com", "imap.gmx.com"),
+        ("yahoo.co.jp", "asked.example.org"),
+    ],
+)
+def test_init_knows_national_domains_and_names_one_way_to_log_in(ludi, tmp_path, domain, host):
+    told = ludi("init", "--address", f"ludi@{domain}", *ANSWERS, typed="asked.example.org\n" * 2)
+    imap = config.load(tmp_path / "ludi.toml").imap
+    assert imap.host == host
+    by_token = imap.login == "xoauth2"
+    assert ("password_command" in told, "LUDI_PASSWORD" in told) == (by_token, not by_token)
+
+
+def test_init_recommends_a_mailbox_before_it_asks_for_one(ludi):
+    told = ludi("init", *ANSWERS, typed="ludi@gmail.com\n")
+    assert told.index("easiest is a new Gmail account") < told.index("The bot's address")
+    assert "Put the app password in" in told
