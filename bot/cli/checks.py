@@ -16,8 +16,6 @@ from bot.transport.failures import ServerError
 from bot.transport.mailbox import Mailbox
 from bot.transport.smtp import SmtpSender
 
-MAILMANS_LIMIT = 40
-
 
 class Finding(NamedTuple):
     level: Literal["ok", "note", "wrong"]
@@ -75,15 +73,9 @@ def _games(turn: Turn) -> Iterator[Finding]:
 
 
 def _rehearsed(context: Context) -> Iterator[Finding]:
-    rehearsal, settings = rehearse(context.settings), context.settings
+    rehearsal = rehearse(context.settings)
     faults = dict.fromkeys([*context.renderer.faults(), *rehearsal.failures])
     for fault in faults:
         yield Finding("wrong", "templates", fault)
     if not faults:
         yield Finding("ok", "templates", "Every notice, mail and page renders.")
-    posts = [mail for mail, _ in rehearsal.mails if mail.recipient == settings.mail.list]
-    largest = max(len(mail.text + mail.html + str(mail.attachments)) for mail in posts)
-    # The rehearsal's field is about 16, and encoding adds a tenth.
-    if (kilobytes := round(1.1 * largest * max(1, settings.games.seat_count / 16) / 1024)) > MAILMANS_LIMIT:
-        words = f"With every seat taken, a post may reach {kilobytes} kB. Make sure that the list passes that"
-        yield Finding("note", "list", f"{words}: Mailman holds back more than {MAILMANS_LIMIT} by default.")

@@ -146,6 +146,7 @@ class _Games:
     def _answer(self, mail: Outgoing) -> None:
         called = (
             isinstance(self.letters[mail.text][0], mails.Opening)
+            and not mail.references  # a call in several parts is answered once
             and self.context.settings.games.entry == "open"
         )
         for roman in self.romans.values():

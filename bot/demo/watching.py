@@ -1,10 +1,12 @@
 """A renderer that remembers what each mail said, for whoever plays its recipients."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from bot.notices.mails import Letter
 from bot.notices.views import Views
-from bot.reports.renderer import Rendered, Renderer
+from bot.reports.renderer import Draft, Parts, Rendered, Renderer
 
 Letters = dict[str, tuple[Letter, Views]]
 """By the plain text of the mail."""
@@ -16,6 +18,18 @@ class WatchedRenderer(Renderer):
         self._letters = letters
 
     def mail(self, letter: Letter, views: Views) -> Rendered:
-        rendered = super().mail(letter, views)
+        return self._note(super().mail(letter, views), letter, views)
+
+    def draft(self, post: Letter, views: Views) -> Draft:
+        """Each part is remembered as the whole post."""
+        draft = super().draft(post, views)
+
+        def divide(size: Callable[[Rendered], int], room: int) -> Parts:
+            parts = draft.divide(size, room)
+            return replace(parts, finish=lambda html: self._note(parts.finish(html), post, views))
+
+        return Draft(self._note(draft.whole, post, views), divide)
+
+    def _note(self, rendered: Rendered, letter: Letter, views: Views) -> Rendered:
         self._letters[rendered.text] = letter, views
         return rendered

@@ -8,6 +8,13 @@ from bot.notices.views import RoundView
 from bot.rules.record import Chariot
 
 
+class Part(Notice):
+    """It heads each mail of a post that is too large for one."""
+
+    number: int = sample(2)
+    of: int = sample(3)
+
+
 class Champion(Notice):
     winner: Chariot = sample(samples.CHARIOT)
 

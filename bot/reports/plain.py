@@ -19,10 +19,11 @@ def plain_text(body: _Element) -> str:
 
 
 def _blocks(element: _Element) -> Iterator[str]:
-    if not isinstance(element.tag, str) or _has_class(element, "html-only") or element.tag == "hr":
+    if not isinstance(element.tag, str) or has_class(element, "html-only") or element.tag == "hr":
         return
     if element.tag in ("ul", "ol"):
-        marks = (f"{n}. " if element.tag == "ol" else "* " for n in range(1, len(element) + 1))
+        first = first_number(element)
+        marks = (f"{first + n}. " if element.tag == "ol" else "* " for n in range(len(element)))
         yield "\n".join(
             _wrap(_text(item), mark, " " * len(mark)) for mark, item in zip(marks, element, strict=True)
         )
@@ -34,14 +35,19 @@ def _blocks(element: _Element) -> Iterator[str]:
             yield from _blocks(child)
             yield from _loose(child.tail)
     elif text := _text(element):
-        block = _wrap(text, "", "  " if _has_class(element, "entry") else "")
+        block = _wrap(text, "", "  " if has_class(element, "entry") else "")
         if element.tag in _UNDERLINES:
             block += "\n" + _UNDERLINES[element.tag] * max(map(len, block.split("\n")))
         yield block
 
 
-def _has_class(element: _Element, name: str) -> bool:
+def has_class(element: _Element, name: str) -> bool:
     return name in (element.get("class") or "").split()
+
+
+def first_number(numbered: _Element) -> int:
+    start = numbered.get("start", "").strip()
+    return int(start) if start.isdecimal() else 1
 
 
 def _loose(text: str | None) -> Iterator[str]:
@@ -55,8 +61,8 @@ def _text(element: _Element) -> str:
     def pieces(node: _Element) -> Iterator[str]:
         yield "\0" if node.tag == "br" else node.text or ""
         for child in node:
-            if isinstance(child.tag, str) and not _has_class(child, "html-only"):
-                yield from ["(", *pieces(child), ")"] if _has_class(child, "aside") else pieces(child)
+            if isinstance(child.tag, str) and not has_class(child, "html-only"):
+                yield from ["(", *pieces(child), ")"] if has_class(child, "aside") else pieces(child)
             if child.tag == "a" and child.get("href") not in (None, child.text):
                 yield f"\0{child.get('href')}"
             yield child.tail or ""

@@ -3,8 +3,8 @@
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,10 +12,12 @@ import css_inline
 import jinja2
 import lxml.etree
 
+from bot.notices.announcements import Part
 from bot.notices.mails import Letter
 from bot.notices.notice import Notice
 from bot.notices.views import GamesView, Views
 from bot.reports.plain import plain_text
+from bot.reports.splitting import Frame, Run, TooLargeError, bare, divide
 from bot.reports.story import ToldRound, tell
 from bot.reports.wording import TEMPLATES, Wording
 
@@ -31,6 +33,37 @@ class Rendered:
     subject: str
     text: str
     html: str
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A post, divided."""
+
+    frame: Frame
+    contents: Sequence[Run]
+    mark: Callable[[Part], str]
+    finish: Callable[[str], Rendered]
+
+    def rendered(self, empty: int = 0) -> list[Rendered]:
+        """The empty parts come last, and are there to carry attachments."""
+        contents = [*self.contents, *([] for _ in range(empty))]
+        return [self.one(each, Part(n, len(contents))) for n, each in enumerate(contents, 1)]
+
+    def at_most(self, content: Run) -> Rendered:
+        """A part with the longest mark that it may get, since its number is not yet known."""
+        marks = Part(1, 888), Part(88, 888), Part(888, 888)
+        return self.one(content, max(marks, key=lambda part: len(self.mark(part).encode())))
+
+    def one(self, content: Run, part: Part) -> Rendered:
+        return self.finish(self.frame.around(content, self.mark(part)))
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A post, which can be divided without filling in its template again."""
+
+    whole: Rendered
+    divide: Callable[[Callable[[Rendered], int], int], Parts]  # by a measure, and the most for one part
 
 
 class Renderer:
@@ -49,6 +82,39 @@ class Renderer:
         return self._attempt(
             template, lambda wording: _as_mail(wording.render(template, vars(letter), views))
         )
+
+    def draft(self, post: Letter, views: Views) -> Draft:
+        template = f"mail/{post.code}.html"
+
+        def work(wording: Wording) -> Draft:
+            html = wording.render(template, vars(post), views)
+            whole = _as_mail(html)
+            return Draft(whole, partial(self._divide, template, html, whole, views))
+
+        return self._attempt(template, work)
+
+    def _divide(
+        self,
+        template: str,
+        html: str,
+        whole: Rendered,
+        views: Views,
+        size: Callable[[Rendered], int],
+        room: int,
+    ) -> Parts:
+        def attempt(source: str, renderer: Renderer) -> Parts:
+            mark = cache(lambda part: renderer.page("parts/notices.html", {"notices": [part]}, views))
+            parts = Parts(Frame(source), (), mark, _as_mail)
+            contents = divide(parts.frame.content, lambda run: size(parts.at_most(run)), room)
+            return replace(parts, contents=contents)
+
+        try:
+            return attempt(html, self)
+        except TooLargeError:
+            self.fail(
+                f"{template}: its frame or a picture is too large for the list, so only its text is sent"
+            )
+            return attempt(bare(whole.subject[:200], whole.text), Renderer())
 
     def words(self, template: str, values: Mapping[str, Any], views: Views | None = None) -> str:
         """A template as plain text."""

@@ -25,7 +25,3 @@ def test_run_once_exits_with_1_when_the_mailbox_cannot_be_read(ludi, new_real_st
     status = ludi("status", "--json", on=stage)
     assert status["last_read"] is None
     assert "refuses the connection" in status["mailbox_error"]
-
-
-def test_check_warns_when_the_posts_will_be_large(ludi, new_real_stage):
-    assert "Mailman holds back" in ludi("check", on=new_real_stage(games={"rulebook": "circus-minimus"}))

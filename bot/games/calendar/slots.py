@@ -6,7 +6,8 @@ from itertools import pairwise
 from sqlalchemy import select
 
 from bot.games.context import Turn
-from bot.games.mail.queue import announce, tell
+from bot.games.mail.posts import announce
+from bot.games.mail.queue import tell
 from bot.notices.announcements import BotWasLate, WhyMoved
 from bot.notices.mails import Moved
 from bot.notices.seats import DatesChanged

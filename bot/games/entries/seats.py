@@ -6,7 +6,8 @@ from sqlalchemy import bindparam, func, select
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
-from bot.games.mail.queue import announce, brief_editors, tell, write_to
+from bot.games.mail.posts import announce
+from bot.games.mail.queue import brief_editors, tell, write_to
 from bot.games.players.standings import general_list
 from bot.games.views import facts
 from bot.notices import announcements, editors, mails

@@ -15,6 +15,7 @@ from bot.notices.newcomers import HowToEnter
 from bot.notices.notice import Notice
 from bot.notices.views import Views
 from bot.registry.models import Audience, Outgoing, Player, Sending, Slot
+from bot.reports.renderer import Rendered
 
 MOST_ALARMS = 5
 
@@ -31,20 +32,6 @@ class News(defaultdict[int, list[Notice]]):
     def send(self, turn: Turn) -> None:
         for number, notices in sorted(self.items()):
             tell(turn, turn.session.get_one(Player, number), *notices)
-
-
-def announce(
-    turn: Turn, post: mails.Post, *, opens: Slot | None = None, attachments: Sequence[Attachment] = ()
-) -> None:
-    views = Views(facts.games(turn), foreword=turn.games.foreword)
-    mail = _queue(turn, Audience.LIST, turn.settings.mail.list, post, views)
-    mail.opens, mail.attachments = opens.position if opens else None, [list(each) for each in attachments]
-    turn.games.foreword, turn.games.site_due = None, turn.now
-    if turn.games.thread:
-        mail.subject = f"Re: {mail.subject}"
-        mail.references = [turn.games.thread]
-    else:
-        turn.games.thread = mail.message_id
 
 
 def write_to(
@@ -111,7 +98,19 @@ def _queue(
 ) -> Outgoing:
     tokens = [each for each in secrets if each]
     rendered = turn.context.renderer.mail(letter, replace(views, tokens=tokens))
-    unique = turn.token(f"mail {recipient} {turn.now} {rendered.text}").lower()
+    return queue_rendered(turn, audience, recipient, rendered, tokens)
+
+
+def queue_rendered(
+    turn: Turn,
+    audience: Audience,
+    recipient: str,
+    rendered: Rendered,
+    tokens: Sequence[str] = (),
+    part: int = 0,
+) -> Outgoing:
+    # Two parts of one post may read alike.
+    unique = turn.token(f"mail {recipient} {turn.now} {rendered.text}{part or ''}").lower()
     mail = Outgoing(
         games_id=turn.games.id,
         audience=audience,

@@ -4,7 +4,8 @@ from sqlalchemy import select
 
 from bot.games import orders
 from bot.games.context import Turn
-from bot.games.mail.queue import News, announce, brief_editors, tell, write_to_stranger
+from bot.games.mail.posts import announce
+from bot.games.mail.queue import News, brief_editors, tell, write_to_stranger
 from bot.games.players.roster import player_at
 from bot.games.rounds import attacks
 from bot.notices.announcements import TooFewEntered, WhyCalledOff

@@ -3,7 +3,8 @@
 from bot.games.calendar import slots
 from bot.games.context import Turn
 from bot.games.entries import seats
-from bot.games.mail.queue import News, announce, brief_editors
+from bot.games.mail.posts import announce
+from bot.games.mail.queue import News, brief_editors
 from bot.games.rounds import attacks, reporting
 from bot.games.rounds.contenders import still_in
 from bot.games.rounds.ending import call_off, end, lapse_holds

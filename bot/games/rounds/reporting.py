@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bot.games.context import Turn
-from bot.games.mail.queue import News, announce, write_to
+from bot.games.mail.posts import announce
+from bot.games.mail.queue import News, write_to
 from bot.games.players import standings
 from bot.games.rounds.contenders import next_races, race_of
 from bot.games.views import facts
