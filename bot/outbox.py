@@ -13,7 +13,7 @@ from sqlalchemy import Row, bindparam, select, update
 
 from bot.games.context import Context
 from bot.games.mail import refusals
-from bot.registry.models import Games, Outgoing, Sending
+from bot.registry.models import Audience, Games, Outgoing, Sending
 from bot.transport.compose import Outbound, compose
 from bot.transport.failures import RefusedError, ServerError, Whose
 from bot.transport.smtp import SmtpSender
@@ -59,16 +59,11 @@ class Outbox:
     def send(self, this: Pass, stopping: Callable[[], bool]) -> bool:
         """Whether any mail was tried. Raises ServerError when none can go; everything then stays queued."""
         before = len(this.tried)
-        try:
-            for mail in self._due(this):
-                spent = len(this.blamed) >= MOST_REFUSALS or mail.recipient in this.put_off
-                if (mail.urgent and len(this.blamed) <= MOST_REFUSALS) or not spent:
-                    if stopping():
-                        break
-                    this.tried.add(mail.id)
-                    self._hand_over(mail.id, this)
-        finally:
-            self.smtp.close()
+        for mail in self._due(this):
+            spent = len(this.blamed) >= MOST_REFUSALS or mail.recipient in this.put_off
+            if ((mail.urgent and len(this.blamed) <= MOST_REFUSALS) or not spent) and not stopping():
+                this.tried.add(mail.id)
+                self._hand_over(mail.id, this)
         return len(this.tried) > before
 
     def _due(self, this: Pass) -> list[Row[*tuple[Any, ...]]]:
@@ -152,4 +147,5 @@ def _outbound(sender: str, mail: Row[Any], now: datetime) -> Outbound:
         text=mail.text,
         html=mail.html,
         attachments=mail.attachments,
+        to_list=mail.audience == Audience.LIST,
     )

@@ -115,6 +115,6 @@ class _OwnMails(UserList[str]):
         return [
             *([incoming.parent.text] if incoming.parent else []),
             *turn.session.scalars(latest.filter_by(recipient=address).limit(_MOST_QUOTED)),
-            *turn.session.scalars(posts.limit(1)),
-            *turn.session.scalars(latest.filter_by(message_id=turn.games.thread)),
+            *turn.session.scalars(posts.limit(_MOST_QUOTED)),
+            *turn.session.scalars(posts.order_by(None).order_by(Outgoing.id).limit(2)),
         ]

@@ -18,7 +18,7 @@ def is_one_too_many(incoming: Incoming) -> bool:
     if reading.certain or reading.answer is not None or reading.kind in (MailKind.STATUS, MailKind.HELP):
         return False
     # Responders number and date what they write.
-    text = reading.text if reading.orders else re.sub(r"\S*\d\S*", "", reading.text)
+    text = re.sub(r"\S*(\d\d|#\d|\d[:./-]\d)\S*", "", reading.text)
     said = f"{' '.join(text.split())} {incoming.turn.token('repeats')}"
     incoming.facts["text"] = digest = hashlib.sha256(said.encode()).hexdigest()[:12]
     theirs = select(LogLine.facts).where(

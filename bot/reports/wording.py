@@ -34,8 +34,7 @@ class Wording:
             autoescape=jinja2.select_autoescape(["html", "wiki"]),
             undefined=jinja2.StrictUndefined,
             extensions=["jinja2.ext.do"],
-            # An editor's mended template takes effect without a restart.
-            auto_reload=folder is not None,
+            auto_reload=False,
             cache_size=-1,
         )
         self.environment.filters |= {
@@ -73,10 +72,12 @@ class Wording:
             "guide": "parts/guide.html",
             "book": f"rulebooks/{games.book.name}/guide.html",
         }
-        templates = {name: self.environment.get_template(path) for name, path in paths.items()}
-        if self._macros[0] != (games, templates):
-            made = {name: template.make_module({"games": games}) for name, template in templates.items()}
-            self._macros = ((games, templates), made)
+        if self._macros[0] != games:
+            load = self.environment.get_template
+            self._macros = (
+                games,
+                {name: load(path).make_module({"games": games}) for name, path in paths.items()},
+            )
         return self._macros[1]
 
     def _say(self, known: dict[str, Any], notices: Notice | Iterable[Notice]) -> Markup:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import closing
 from datetime import datetime
 
 from sqlalchemy.exc import OperationalError
@@ -103,28 +104,31 @@ class Service:
             row.failing_since, row.error = (row.failing_since or turn.now) if error else None, error
 
     def _send(self) -> bool:
-        """Then the editors hear how it went, in the same cycle."""
+        """Alarms go first, and a briefing last, once it is known how the step's own mail has fared."""
         this = Pass()
+        self._raise_alarms()
         try:
-            with self._logins.to("smtp"):
-                while self.outbox.send(this, lambda: self.stopping) or self._tell_editors(this):
+            with self._logins.to("smtp"), closing(self.outbox.smtp):
+                while self.outbox.send(this, lambda: self.stopping) or (not this.blamed and self._brief()):
                     # A mail that goes out late can move the calendar, which is announced in further mail.
                     if not self._fault:
                         self._attempt(self._advance)
+                    self._raise_alarms()
         except ServerError:
-            with self.context.turn() as turn:
-                telling.raise_alarms(turn)
+            self._raise_alarms()
             raise
         return not this.put_off
 
     def _advance(self) -> None:
         self.next_due = advance(self.context, self.read_until)
 
-    def _tell_editors(self, this: Pass) -> bool:
+    def _raise_alarms(self) -> None:
         with self.context.turn() as turn:
-            return not self.stopping and (
-                telling.raise_alarms(turn) | (not this.blamed and telling.brief(turn))
-            )
+            telling.raise_alarms(turn)
+
+    def _brief(self) -> bool:
+        with self.context.turn() as turn:
+            return not self.stopping and telling.brief(turn)
 
     def _keep_up_the_site(self) -> None:
         if not self.stopping and site.keep_up(self.context):

@@ -6,6 +6,7 @@ from pathlib import Path
 from bot import config
 from bot.games.context import Context
 from bot.games.settings.opening import take_up
+from bot.games.trouble.incidents import templates_version
 
 log = logging.getLogger("ludi")
 
@@ -20,7 +21,9 @@ class SettingsFollower:
 
     def follow(self) -> None:
         """A file that is refused is tried again each cycle: a new id is right once the games are over."""
-        context, version = self._context, version_of(self.file)
+        context = self._context
+        # Taking the settings up also loads the editor's templates afresh.
+        version = version_of(self.file), templates_version(context.settings)
         if version == self._in_force:
             return
         try:

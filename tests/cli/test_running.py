@@ -28,7 +28,7 @@ def test_the_log_lists_each_mail_and_never_tells_one_order_from_another(ludi, en
     entered.reply(0, "Sabotage: red", Subject="Sabotage: red")
     entered.reply(1, "status")
     entered.write(2, "I am away.", Auto_Submitted="auto-replied")
-    entered.write(3, "Lunch?", Subject="Tuesday")
+    entered.write("someone@example.net", "Lunch?", Subject="Tuesday")
     lines = ludi("log", "--json", on=entered)
     assert len(lines) == entered.written
     assert [line["why"] for line in lines[-4:]] == [

@@ -46,7 +46,7 @@ def test_one_recipient_who_puts_the_invitation_off_gets_time_and_moves_nothing(n
 def test_newcomers_who_wrote_while_the_bot_slept_get_back_the_time_lost(new_stage):
     stage = called(new_stage)
     for n in range(8):
-        stage.mail(n, form(n), at=QUARTER - 3 * DAY + HOUR)
+        stage.mail(n, form(n), at=QUARTER - 3 * DAY + 2 * HOUR)
     stage.run(QUARTER + HOUR / 2)
     assert (stage.status["phase"], due(stage), len(stage.to(LIST))) == ("entries", "2002-10-31T19:00", 2)
     stage.now += 2 * DAY

@@ -20,7 +20,7 @@ def stage(new_stage):
 def test_past_the_cap_orders_still_count_and_the_latest_reply_waits_for_the_next_day(stage):
     for n in range(8):
         stage.mail(0, form(0, driver=f"Auriga {n}"), stage.to(0)[0])
-    assert [mail.to for mail in stage.run()] == [address(0)] * 3 + [EDITOR]
+    assert [mail.to for mail in stage.run()] == [EDITOR] + [address(0)] * 3
     assert (stage.entry(0)["driver"], stage.status["unsent"]) == ("Auriga 7", 0)
     assert stage.run(MIDNIGHT - timedelta(seconds=1)) == []
     (waited,) = stage.run(MIDNIGHT)

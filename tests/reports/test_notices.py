@@ -85,3 +85,15 @@ def test_no_field_of_a_notice_is_left_out_of_its_wording():
         # Fields that a group of notices shares need not concern each of them.
         own = vars(kind).get("__annotations__", {})
         assert "(n)" in block or [name for name in own if f"n.{name}" not in block] == [], kind
+
+
+def test_a_running_bot_takes_up_a_template_that_is_added(new_stage, tmp_path):
+    stage = new_stage(
+        **own_file(tmp_path / "own", "notices/seats.html", "{% block reminder %}{% endblock %}")
+    )
+    stage.run(INVITATIONS)
+    stage.reply(0, "I withdraw")
+    own_file(
+        tmp_path / "own", "notices/entries.html", "{% block withdrawn %}<p>Vale et cave.</p>{% endblock %}"
+    )
+    assert "Vale et cave." in stage.reply(1, "I withdraw")

@@ -46,7 +46,9 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
         yield Found(told.StepFailed(step.error), f"step {step.error}")
     if site := failed.get(incidents.SITE):
         yield Found(told.SiteBehind(site.error), "site")
-    if (template := failed.get(incidents.TEMPLATE)) and template.detail == incidents.templates_version(turn):
+    if (template := failed.get(incidents.TEMPLATE)) and template.detail == incidents.templates_version(
+        turn.settings
+    ):
         yield Found(told.TemplateFailed(template.error), f"template {template.detail}")
 
 

@@ -2,6 +2,7 @@
 
 from sqlalchemy import bindparam, delete
 
+from bot.config import Settings
 from bot.games.context import Turn
 from bot.registry.models import Incident
 
@@ -24,11 +25,11 @@ def clear(turn: Turn, key: str) -> None:
 def note_template_failures(turn: Turn) -> None:
     renderer = turn.context.renderer
     while renderer.failures:
-        note(turn, TEMPLATE, renderer.failures.pop(), templates_version(turn))
+        note(turn, TEMPLATE, renderer.failures.pop(), templates_version(turn.settings))
 
 
-def templates_version(turn: Turn) -> str:
+def templates_version(settings: Settings) -> str:
     """It changes whenever the editor saves, adds or deletes a template."""
-    folder = turn.settings.storage.templates
+    folder = settings.storage.templates
     files = sorted(folder.rglob("*")) if folder else []
     return f"{len(files)} {max((each.lstat().st_mtime_ns for each in files), default=0)}"

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from bot.games.context import Turn
 from bot.games.mail.queue import tell_editors, write_to_editor
-from bot.games.trouble.finding import Found, troubles
+from bot.games.trouble.finding import troubles
 from bot.games.views import overview
 from bot.notices import editors
 from bot.notices.notice import Notice, kinds_of
@@ -14,8 +14,8 @@ _MOST_IN_A_MAIL = 20
 _STEPS = {kind.code: kind for kind in kinds_of(editors.Step)}
 
 
-def raise_alarms(turn: Turn) -> bool:
-    """Whether a mail was written. Trouble that has passed is reported again if it comes back."""
+def raise_alarms(turn: Turn) -> None:
+    """Trouble that has passed is reported again if it comes back."""
     found, prefix = troubles(turn), f"{turn.games.id} trouble "
     told = turn.session.scalars(
         select(AlreadyTold).where(AlreadyTold.key.between(prefix, f"{prefix}~"))
@@ -26,9 +26,8 @@ def raise_alarms(turn: Turn) -> bool:
     known = {row.key.removeprefix(prefix) for row in told}
     new = [each for each in found if each.worth_a_mail and each.key not in known][:_MOST_IN_A_MAIL]
     if new and tell_editors(turn, editors.Alarm(), *(each.trouble for each in new)):
-        _mark_as_told(turn, new)
-        return True
-    return False
+        for each in new:
+            turn.first_time("trouble", each.key)
 
 
 def brief(turn: Turn) -> bool:
@@ -48,8 +47,3 @@ def brief(turn: Turn) -> bool:
             write_to_editor(turn, editor, said)
     turn.games.briefings = []
     return True
-
-
-def _mark_as_told(turn: Turn, found: list[Found]) -> None:
-    for each in found:
-        turn.first_time("trouble", each.key)
