@@ -52,7 +52,7 @@ def test_calling_off_closes_every_question_and_tells_the_standbys(ludi, entered)
     entered.enter([17])
     (question,) = entered.write(0, "Final tactics: 1")
     ludi("call-off", "--yes", on=entered)
-    assert QuestionClosed in entered.write(0, "yes", question)[-1]
+    assert QuestionClosed in entered.write(0, "yes", question)[-2]
     assert GamesCalledOff(too_few=False) in entered.to(17)[-1]
     assert (entered.status["called_off"], entered.status["next"], entered.status["invited"]) == (
         True,

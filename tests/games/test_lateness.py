@@ -132,7 +132,7 @@ def test_the_same_idle_text_is_answered_three_times_running(entered):
     def answers_to(text):
         return [len(entered.write(0, text.format(n), entered.to(0)[-1])) for n in range(5)]
 
-    assert answers_to("We have your message, ticket #{}.") == [1, 1, 1, 0, 0]
+    assert answers_to("We have your message, ticket 4711{}.") == [1, 1, 1, 0, 0]
     assert answers_to("status") == [1] * 5
-    assert answers_to("We have your message, ticket #{}.") == [1, 1, 1, 0, 0]
+    assert answers_to("We have your message, ticket 4711{}.") == [1, 1, 1, 0, 0]
     assert proof.Question not in entered.to(0)[-1]

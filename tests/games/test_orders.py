@@ -147,6 +147,6 @@ def test_the_bots_own_mails_order_nothing_when_quoted_but_their_filled_in_form_d
     stage.reply(0, "Sabotage: blue")
     stage.reply(0, "help")
     stage.reply(0, "Driver: Pontius")
-    for mail in stage.to(0):
-        assert GoodCheer in stage.write(0, "Thanks!\n\n" + quoted(mail.text), mail)[0]
+    for n, mail in enumerate(stage.to(0), 1):
+        assert GoodCheer in stage.write(0, f"Thanks{'!' * n}\n\n" + quoted(mail.text), mail)[0]
     assert stage.entry(0)["driver"] == "Pontius"

@@ -67,7 +67,9 @@ def test_editors_get_a_notice_at_the_opening_the_deadline_and_each_round(entered
 
 def test_many_mishaps_do_not_flood_the_editors(new_stage):
     stage = new_stage()
-    stage.post.refusals = {address(n): RefusedError("550 5.1.1 unknown", final=True) for n in range(16)}
     stage.run(INVITATIONS)
+    stage.post.refusals = {address(n): RefusedError("550 5.1.1 unknown", final=True) for n in range(16)}
+    for n in range(16):
+        stage.write(n, "status")
     assert len(stage.to(EDITOR)) == 1 + 5
     assert LastAlarmToday in stage.to(EDITOR)[-1]

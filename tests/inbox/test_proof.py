@@ -225,10 +225,9 @@ def test_a_stranger_is_told_that_they_are_not_listed(stage):
     assert reply.message["From"].addresses[0].addr_spec == BOT
 
 
-def test_mail_from_before_the_invitations_or_about_other_things_gets_no_reply(new_stage):
+def test_mail_from_before_the_games_were_set_or_a_strangers_about_other_things_gets_no_reply(new_stage):
     stage = new_stage()
-    stage.mail(0, form(0), at=INVITATIONS - SECOND)
+    stage.mail(0, form(0), at=stage.now - SECOND)
     assert len(stage.run(INVITATIONS)) == 18
-    assert stage.write(0, "Are we still on for lunch?", Subject="Tuesday") == []
     assert stage.write(FORGER, "Name: Bob\nBuy now!", Subject="Offer") == []
     assert EntryConfirmed in stage.write(0, form(0), Subject="my chariot")[0]

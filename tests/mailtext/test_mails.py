@@ -31,6 +31,7 @@ def test_the_envelope_is_decoded_and_safe_for_a_header():
     assert read_envelope(raw.encode()) == Envelope(
         sender="tito@example.org",
         recipients=("ludi@example.org", "a@example.org", "b@example.org"),
+        origins=("a@example.org", "b@example.org"),
         subject="Café crème [L-1]",
         date="today",
         message_id="<1@x>",

@@ -126,7 +126,7 @@ def test_a_crash_at_any_side_effect_leaves_no_trace(sweep, share):
 
 
 def test_the_sweep_notices_a_mail_that_is_recorded_before_it_is_sent(sweep, monkeypatch):
-    def record_first(self, number):
+    def record_first(self, number, this):
         send = self.smtp.send
 
         def too_early(*mail):
@@ -136,7 +136,7 @@ def test_the_sweep_notices_a_mail_that_is_recorded_before_it_is_sent(sweep, monk
 
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(self.smtp, "send", too_early)
-            return hand_over(self, number)
+            return hand_over(self, number, this)
 
     hand_over = Outbox._hand_over
     monkeypatch.setattr(Outbox, "_hand_over", record_first)
