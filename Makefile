@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint sweep bench
+.PHONY: demo test lint sweep simulate bench
 
 demo: .venv/installed
 	$(BIN)/ludi demo
@@ -12,6 +12,10 @@ test: .venv/installed-dev
 
 sweep: .venv/installed-dev
 	SWEEP=all $(BIN)/pytest --numprocesses auto --dist worksteal --quiet -rP --show-capture=stdout tests/whole/test_crash_sweep.py tests/reports/test_story.py
+
+SEEDS ?= 2000
+simulate: .venv/installed-dev
+	$(BIN)/python -m tests.simulator 0 $(SEEDS)
 
 # `make bench MAILMAN=` leaves GNU Mailman out.
 MAILMAN ?= .venv-mailman/bin/mailman

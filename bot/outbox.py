@@ -30,7 +30,13 @@ _QUEUED = (
 _SENT = update(Outgoing).where(_THE_MAIL).values(state=Sending.SENT, sent=bindparam("when"), error=None)
 _QUEUE = (
     select(
-        Outgoing.id, Outgoing.recipient, Outgoing.not_before, Outgoing.urgent, Outgoing.whose, Outgoing.tried
+        Outgoing.id,
+        Outgoing.recipient,
+        Outgoing.not_before,
+        Outgoing.urgent,
+        Outgoing.audience,
+        Outgoing.whose,
+        Outgoing.tried,
     )
     .filter_by(state=Sending.QUEUED)
     .order_by(Outgoing.id)
@@ -44,6 +50,7 @@ log = logging.getLogger("ludi")
 class Pass:
     """What one cycle has found out about sending."""
 
+    only_editors: bool = False
     tried: set[int] = field(default_factory=set)
     put_off: set[str] = field(default_factory=set)  # recipients
     blamed: list[int] = field(default_factory=list)  # the latest mails, if the account was blamed for each
@@ -70,7 +77,9 @@ class Outbox:
         self._record_taken()
         with self.context.turn() as turn:
             refusals.readdress_posts(turn)
-            rows = turn.run(_QUEUE).all()
+            rows = [
+                row for row in turn.run(_QUEUE) if not this.only_editors or row.audience == Audience.EDITOR
+            ]
             # A pause longer than the longest can only come from a clock that has been set back.
             resting = [
                 row

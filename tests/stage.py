@@ -23,6 +23,7 @@ from bot.registry.connection import open_registry
 from bot.service import Service
 from bot.transport.failures import ServerError
 from bot.transport.mailbox import Mail, Position
+from bot.transport.marks import MarksError
 
 ROME = ZoneInfo("Europe/Rome")
 BOT, LIST, EDITOR = "ludi@example.org", "forum@example.org", "editor@example.org"
@@ -188,7 +189,7 @@ class Sent:
 
 class ListMailbox:
     def __init__(self):
-        self.mails, self.down = [], False
+        self.mails, self.down, self.marks = [], False, ListMarks(self)
 
     def new_mail(self, positions, since, largest, again=()):
         if self.down:
@@ -200,6 +201,21 @@ class ListMailbox:
 
     def close(self):
         pass
+
+
+class ListMarks:
+    def __init__(self, mailbox):
+        self.mailbox, self.texts, self.full = mailbox, [], False
+
+    def read(self, known):
+        if self.mailbox.down:
+            raise ServerError("The IMAP server is down.")
+        return self.texts[known.last_uid if known else 0 :], Position(1, len(self.texts))
+
+    def write(self, sender, text):
+        if self.full or self.mailbox.down:
+            raise MarksError("The mailbox is full.")
+        self.texts.append(text)
 
 
 class ListSmtp:
@@ -233,17 +249,17 @@ class Stage:
     def servers(self):
         return ListMailbox(), ListSmtp(self)
 
-    def entropy(self, purpose):
+    def derive(self, secret, purpose):
         return hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()
 
     def restart(self):
         if hasattr(self, "service"):
             Stage.close(self)
         self.surroundings = Surroundings(
-            lambda: self.now.astimezone(UTC), self.entropy, partial(WatchedRenderer, LETTERS)
+            lambda: self.now.astimezone(UTC), self.derive, renderer=partial(WatchedRenderer, LETTERS)
         )
         self.context = open_context(self.file, self.surroundings)
-        self.service = Service(self.context, self.mailbox, self.post)
+        self.service = Service(self.context, self.mailbox, self.post, self.mailbox and self.mailbox.marks)
 
     def close(self):
         self.service.mailbox.close()

@@ -14,6 +14,7 @@ from bot.rules.names import JOINERS
 if TYPE_CHECKING:
     from bot.config import Settings
     from bot.games.context import Context, Surroundings, Turn
+    from bot.transport.marks import MarkFolder
 
 FAILURE = 1
 WRONG_CALL = 2
@@ -137,5 +138,22 @@ def looking(call: typer.Context) -> Iterator["Turn"]:
 
 @contextmanager
 def acting(call: typer.Context) -> Iterator["Turn"]:
-    with opened(call, writing=True) as context, context.turn() as turn:
-        yield turn
+    from bot.service.guarding import save_backup
+
+    with opened(call, writing=True) as context:
+        refuse_if_behind(context)
+        with context.turn() as turn:
+            yield turn
+        if turn.acts:
+            save_backup(context)
+
+
+def refuse_if_behind(context: "Context", folder: "MarkFolder | None" = None) -> None:
+    from bot.games.restoring.stops import behind
+    from bot.games.views import facts
+    from bot.service.guarding import lacking
+
+    if missing := lacking(context, folder):
+        with context.turn() as turn:
+            words = context.renderer.say([behind(turn, missing)], facts.public(turn))
+        fail(words)

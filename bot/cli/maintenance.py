@@ -1,11 +1,24 @@
 """Commands that look after a running bot."""
 
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.app import FAILURE, WRONG_CALL, Json, app, fail, opened, print_json, print_table, said
+from bot.cli.app import (
+    FAILURE,
+    TERMINAL,
+    WRONG_CALL,
+    Json,
+    app,
+    fail,
+    opened,
+    print_json,
+    print_table,
+    refuse_if_behind,
+    said,
+)
 
 
 @app.command()
@@ -72,6 +85,7 @@ def retry(
     from bot.games.context import RefusalError
 
     with opened(call, writing=True) as context:
+        refuse_if_behind(context)
         try:
             inbox.try_again(context, number)
         except (RefusalError, DatabaseError):
@@ -79,3 +93,23 @@ def retry(
         except Exception as error:
             fail(f"Mail {number} still fails, and stays set aside: {inbox.describe(error)}.")
     typer.echo(f"Mail {number} is handled. The bot sends whatever follows from it.")
+
+
+@app.command()
+def resume(call: typer.Context) -> None:
+    """Go on after the bot has stopped to ask: from an old copy of the registry, or after a long pause."""
+    from bot.games.context import RefusalError
+    from bot.games.views import facts
+    from bot.service import Service, only_one
+
+    with opened(call, writing=True) as context, ExitStack() as stack:
+        alone = False
+        with suppress(RefusalError):
+            alone = stack.enter_context(only_one(context.settings)) is None
+        service = Service(context)
+        stack.callback(service.mailbox.close)
+        if stop := service.resume(TERMINAL, alone=alone):
+            with context.turn() as turn:
+                words = context.renderer.say([stop], facts.public(turn))
+            fail(words)
+    typer.echo("The bot goes on." if not alone else "The bot goes on when it next runs: `ludi run`.")

@@ -5,7 +5,19 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import TERMINAL, WRONG_CALL, Json, Who, acting, app, fail, looking, print_json, print_table
+from bot.cli.app import (
+    TERMINAL,
+    WRONG_CALL,
+    Json,
+    Who,
+    acting,
+    app,
+    fail,
+    looking,
+    plain_errors,
+    print_json,
+    print_table,
+)
 
 players = typer.Typer(help="The general list of players.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(players, name="players")
@@ -122,12 +134,17 @@ def address(call: typer.Context, player: Who, email: str) -> None:
 def forget(call: typer.Context, player: Who) -> None:
     """Erase a player's addresses and the mail to them. Past results stay."""
     from bot.games.editor import commands
+    from bot.registry import backups
     from bot.registry.connection import purge
 
     with acting(call) as turn:
         commands.forget(turn, TERMINAL, commands.find(turn, player))
     purge(turn.settings.storage.database)
-    typer.echo("Forgotten. The bot's mailbox, your spreadsheet and older backups are yours to clean.")
+    with plain_errors():
+        backups.start_afresh(turn.settings.storage.database)
+    typer.echo(
+        "Forgotten. The bot's mailbox, your spreadsheet and the backups that you made are yours to clean."
+    )
 
 
 def _address(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 import signal
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from bot.cli.app import (
     plain_errors,
     print_json,
     print_table,
+    refuse_if_behind,
     said,
 )
 from bot.cli.offline import RulebookName, rulebook_named
@@ -110,10 +112,17 @@ def log(
 def site(call: typer.Context) -> None:
     """Write the website, and upload it if the settings say how."""
     from bot import site
+    from bot.games.restoring.replay import expected
     from bot.games.views.site_view import site_view
+    from bot.transport.mailbox import Mailbox
+    from bot.transport.marks import MarkFolder
 
-    with looking(call) as turn:
-        public, renderer, storage = site_view(turn), turn.context.renderer, turn.settings.storage
+    with opened(call, writing=False) as context, closing(Mailbox(context.settings.imap)) as mailbox:
+        refuse_if_behind(context, MarkFolder(mailbox))
+        with context.turn() as turn:
+            if expected(turn):
+                fail("The bot has yet to catch up with what it published. `ludi overview` says more.")
+            public, renderer, storage = site_view(turn), context.renderer, turn.settings.storage
     with plain_errors():
         site.write(renderer, public, storage.site)
         for failure in dict.fromkeys(renderer.failures):

@@ -19,6 +19,7 @@ from bot.demo.watching import Letters, WatchedRenderer
 from bot.games.calendar import slots
 from bot.games.calendar.steps import advance
 from bot.games.context import Context, Surroundings
+from bot.games.mail.posts import announce
 from bot.games.mail.queue import tell_editors
 from bot.games.players.importing import import_rows
 from bot.games.rounds import ending
@@ -86,7 +87,7 @@ class _Games:
         settings = settings.model_copy(update={"mail": mail})
         surroundings = Surroundings(
             clock=lambda: self.now,
-            entropy=lambda purpose: hashlib.sha256(purpose.encode()).digest(),
+            derive=lambda _, purpose: hashlib.sha256(purpose.encode()).digest(),
             renderer=partial(_Renderer, self.letters, rehearsal.failures),
         )
         self.context = Context(settings, scratch_copy(database), surroundings)
@@ -123,6 +124,7 @@ class _Games:
         with self.context.turn() as turn:
             slots.tell_of_new_dates(turn, EditorPostponed())
             tell_editors(turn, Alarm(), Bounced("lost@example.org"))
+            announce(turn, mails.Resumed([], with_calendar=True))
             start = turn.slot("start", 1).due
         self.play(until=start + timedelta(microseconds=1))
         with self.context.turn() as turn:

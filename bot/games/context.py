@@ -1,6 +1,7 @@
 """The Context is everything that the use cases need; a Turn is one transaction in it."""
 
-import secrets
+import hmac
+import socket
 from base64 import b32encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,15 +15,14 @@ from sqlalchemy import CursorResult, Engine, Executable, bindparam, select
 from sqlalchemy.orm import Session, lazyload
 
 from bot.config import Settings
-from bot.registry.models import AlreadyTold, Games, Player, Round, Seat, SeatState, Slot
+from bot.registry.models import AlreadyTold, Games, Identity, Player, Round, Seat, SeatState, Slot
 from bot.reports.renderer import Renderer
 from bot.rules.rulebook import Rulebook
 from bot.rules.rulebooks import RULEBOOKS
 
 Clock = Callable[[], datetime]
-Entropy = Callable[[str], bytes]
-"""Gives 32 secret bytes. It is told their purpose, so that a test can give the same ones twice."""
-
+Derive = Callable[[bytes, str], bytes]
+"""Gives 32 secret bytes for a purpose, from the registry's secret. A copy of the registry gets the same."""
 
 _SEAT = (
     select(Seat)
@@ -40,16 +40,25 @@ class Surroundings:
     """What a test or a rehearsal puts in place of the real thing."""
 
     clock: Clock = lambda: datetime.now(UTC)
-    entropy: Entropy = lambda purpose: secrets.token_bytes(32)
+    derive: Derive = lambda secret, purpose: hmac.digest(secret, purpose.encode(), "sha256")
+    machine: Callable[[], str] = socket.gethostname
     renderer: Callable[[Path | None], Renderer] = Renderer
 
 
 class Context:
     def __init__(self, settings: Settings, engine: Engine, surroundings: Surroundings) -> None:
         self.engine, self.surroundings = engine, surroundings
-        self.clock, self.entropy = surroundings.clock, surroundings.entropy
+        self.clock = surroundings.clock
+        with engine.connect() as connection:
+            self._secret = connection.execute(select(Identity.secret)).scalar_one()
         self.refusal: str | None = None  # why the settings file is not in force, while it is not
         self.use(settings)
+
+    def derive(self, purpose: str) -> bytes:
+        return self.surroundings.derive(self._secret, purpose)
+
+    def is_ours(self, secret: bytes) -> bool:
+        return secret == self._secret
 
     def use(self, settings: Settings) -> None:
         self.settings = settings
@@ -85,6 +94,10 @@ class Turn:
     session: Session
     games: Games
     now: datetime
+    cause: str = ""  # the mail or the step that it handles, named so that any copy of the registry agrees
+    already_sent: bool = False  # it is done again after a restore, and its mail went the first time
+    redoing: bool = False  # the same, for an act that has its mark
+    acts: int = 0
     # The session keeps a row only while someone else does, and would fetch it again at each use.
     _seats: dict[int, Seat | None] = field(default_factory=dict, init=False)
 
@@ -112,7 +125,7 @@ class Turn:
 
     def token(self, purpose: str) -> str:
         """Twelve letters and digits, which is 60 secret bits."""
-        return b32encode(self.context.entropy(f"{self.games.id} {purpose}"))[:12].decode()
+        return b32encode(self.context.derive(f"{self.games.id} {purpose}"))[:12].decode()
 
     def slot(self, step: str, number: int = 0) -> Slot:
         return next(slot for slot in self.games.slots if (slot.step, slot.round) == (step, number))

@@ -12,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 
 from bot.games.context import Context, RefusalError, Turn
 from bot.games.orders import OrderTime
+from bot.games.restoring import replay
 from bot.inbox import automatic, editors, people
 from bot.inbox.incoming import Incoming
 from bot.mailtext import Envelope, open_mail, read_envelope
@@ -25,11 +26,13 @@ _CONCLUDE = update(LogLine).where(LogLine.id == bindparam("number"))
 log = logging.getLogger("ludi")
 
 
-def receive(context: Context, mail: Mail, next_round: int | None = None) -> None:
+def receive(context: Context, mail: Mail, next_round: int | None = None, *, replaying: bool = False) -> None:
     """A mail that could not be fetched at first is meant for the `next_round` of that time."""
     try:
         opened = open_mail(mail.raw, whole=mail.whole)
         with context.turn() as turn:
+            if replaying:
+                replay.rewind(turn, mail.arrived)
             if given := _log_if_new(turn, mail, opened.envelope):
                 given = replace(given, next_round=next_round or given.next_round)
                 log.info("Mail %d: %s", given.line, _handle(Incoming(turn, opened, given)).code)
@@ -37,6 +40,17 @@ def receive(context: Context, mail: Mail, next_round: int | None = None) -> None
         raise
     except Exception as error:
         _set_aside(context, mail, describe(error))
+
+
+def receive_command(context: Context, mail: Mail) -> None:
+    """While the bot waits for an editor, any other mail is left for later."""
+    if read_envelope(mail.raw).sender in context.settings.mail.editors:
+        with context.turn() as turn:
+            commanded = editors.is_command(
+                Incoming(turn, open_mail(mail.raw, whole=mail.whole), OrderTime([], 0))
+            )
+        if commanded:
+            receive(context, mail)
 
 
 def try_again(context: Context, number: int) -> None:
@@ -49,6 +63,7 @@ def try_again(context: Context, number: int) -> None:
             )
         if line.games_id != turn.games.id:
             raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
+        turn.cause = line.fingerprint or ""
         opened = open_mail(line.raw, whole=line.facts["whole"])
         _handle(Incoming(turn, opened, OrderTime(line.facts["stamp"], line.facts["next_round"])))
 
@@ -72,7 +87,8 @@ def _handle(incoming: Incoming) -> MailOutcome:
 
 def _log_if_new(turn: Turn, mail: Mail, envelope: Envelope) -> OrderTime | None:
     line = {"games_id": turn.games.id, "at": mail.arrived, "who": envelope.sender, "what": ""}
-    logged = turn.run(_LOG, **line, fingerprint=_fingerprint(mail, envelope))
+    turn.cause = _fingerprint(mail, envelope)
+    logged = turn.run(_LOG, **line, fingerprint=turn.cause)
     return OrderTime.at(turn, mail.arrived, logged.lastrowid) if logged.rowcount else None
 
 

@@ -8,6 +8,7 @@ from bot.games.editor import commands
 from bot.games.mail.queue import write_to_editor
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_named
+from bot.games.restoring import replay, stops
 from bot.games.trouble.finding import troubles
 from bot.games.views.overview import in_full
 from bot.inbox import holds
@@ -18,10 +19,11 @@ from bot.inbox.replies import as_reply, reply_to_player, reply_to_stranger
 from bot.notices import editors as told
 from bot.notices import edits, log
 from bot.notices.notice import Notice
+from bot.notices.troubles import LongOverdue
 from bot.registry.models import Hold
 
 _COMMAND = re.compile(
-    r"(?:(?P<overview>overview)|(?P<foreword>foreword)|enter for:? (?P<player>\S.{0,120}?)"
+    r"(?:(?P<overview>overview)|(?P<foreword>foreword)|(?P<resume>resume)|enter for:? (?P<player>\S.{0,120}?)"
     r"|postpone (?:by )?(?P<days>[0-9]{1,4}) days?)[ .:!]*",
     re.IGNORECASE,
 )
@@ -30,7 +32,7 @@ _COMMAND = re.compile(
 def answer(incoming: Incoming) -> log.MailOutcome | None:
     """None for a mail that is no business of the desk."""
     turn, sender = incoming.turn, incoming.envelope.sender
-    editors, text = turn.settings.mail.editors, incoming.reading.text.strip()
+    editors, text = turn.settings.mail.editors, _typed(incoming)
     command = _first_line(text)
     hold = incoming.hold
     if hold and hold.command and hold.address in editors and not command:
@@ -62,6 +64,19 @@ def answer(incoming: Incoming) -> log.MailOutcome | None:
     return log.Answered()
 
 
+def is_command(incoming: Incoming) -> bool:
+    held = incoming.hold is not None and incoming.hold.command is not None
+    return not incoming.envelope.machine and (held or _first_line(_typed(incoming)) is not None)
+
+
+def _typed(incoming: Incoming) -> str:
+    """A yes to the question about the clock means "resume"."""
+    editor = incoming.envelope.sender in incoming.turn.settings.mail.editors
+    if editor and incoming.reading.answer and not incoming.hold and stops.overdue_since(incoming.turn):
+        return "resume"
+    return incoming.reading.text.strip()
+
+
 def _first_line(text: str) -> re.Match[str] | None:
     return _COMMAND.fullmatch(" ".join(text.partition("\n")[0][:200].split()))
 
@@ -87,6 +102,10 @@ def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> 
             commands.enter(turn, editor, commands.find(turn, command["player"]), rest, given)
         elif command["days"]:
             commands.postpone(turn, editor, int(command["days"]))
+        elif command["resume"]:
+            if not isinstance(stops.stop(turn), LongOverdue):
+                raise RefusalError("The bot is not waiting for a word about its clock.")
+            replay.resume(turn, editor)
         elif command["foreword"]:
             commands.foreword(turn, editor, rest)
     except RefusalError as refusal:

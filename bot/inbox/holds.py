@@ -21,7 +21,7 @@ def place(incoming: Incoming, address: str, held: Sequence[Order] = (), command:
     turn, doubts = incoming.turn, incoming.reading.doubts
     from_them = incoming.sender is not None and incoming.sender.email == address
     hold = Hold(
-        token=QUESTION + turn.token(f"question {incoming.given.stamp}"),
+        token=QUESTION + turn.token(f"question {turn.cause}"),
         games_id=turn.games.id,
         address=address,
         writer=incoming.envelope.sender,

@@ -1,6 +1,9 @@
 """What the editors are told."""
 
+from collections.abc import Sequence
+
 from bot.notices import samples
+from bot.notices.log import TakenOver
 from bot.notices.notice import Notice, sample
 
 
@@ -59,3 +62,7 @@ class PostsHaveGone(Notice):
 
 class Alarm(Notice):
     pass
+
+
+class ActsLost(Notice):
+    acts: Sequence[Notice] = sample((TakenOver(),))

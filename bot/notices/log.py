@@ -136,6 +136,10 @@ class CalledOff(Act):
     pass
 
 
+class Resumed(Act):
+    pass
+
+
 class Foreword(Act):
     pass
 
@@ -150,3 +154,24 @@ _BY_CODE = {kind.code: kind for kind in kinds_of(Logged)}
 def restored(code: str, facts: Mapping[str, Any]) -> Logged:
     kind = _BY_CODE[code]
     return kind(**{each.name: facts[each.name] for each in fields(kind)})
+
+
+class AnEditors(Notice):
+    act: Notice = sample(Postponed.example())
+
+
+class StepTaken(Notice):
+    step: str = sample("results")
+    round: str | None = sample("semi")
+
+
+class TimeRanOut(Notice):
+    pass
+
+
+class CalendarMoved(Notice):
+    pass
+
+
+class TakenOver(Notice):
+    pass

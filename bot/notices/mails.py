@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bot.notices import announcements, answers, editors, outcomes, samples
+from bot.notices import announcements, answers, editors, log, outcomes, samples
 from bot.notices.notice import Notice, sample
 from bot.notices.views import RoundView
 from bot.reports.story import ToldRace
@@ -68,6 +68,11 @@ class CalledOff(Post):
     why: announcements.WhyCalledOff = sample(announcements.EditorCalledOff())
     reason: str = sample("The Tiber has flooded.")
     after_racing: bool = sample(True)
+
+
+class Resumed(Post):
+    lost: Sequence[Notice] = sample((log.TakenOver(),))
+    with_calendar: bool = sample(True)
 
 
 class Skipped(Post):

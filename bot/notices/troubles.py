@@ -1,8 +1,10 @@
 """What needs an editor, each with its cure."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bot.notices import samples
+from bot.notices.log import TakenOver
 from bot.notices.notice import Notice, sample
 
 
@@ -87,4 +89,31 @@ class SiteBehind(Trouble):
 
 
 class StepFailed(Trouble):
+    error: str = sample(samples.ERROR)
+
+
+class Stop(Trouble):
+    """The bot does nothing public or final until an editor has answered."""
+
+
+class Behind(Stop):
+    missing: Sequence[Notice] = sample((TakenOver(),))
+    backup: str | None = sample("ludi-backups/000012.sqlite3")
+    backup_is_enough: bool = sample(True)
+
+
+class NotReproduced(Stop):
+    step: Notice = sample(TakenOver())
+    lost: Sequence[Notice] = sample((TakenOver(),))
+
+
+class LongOverdue(Stop):
+    due: datetime = sample(samples.MOMENT)
+
+
+class MarksFail(Trouble):
+    error: str = sample(samples.ERROR)
+
+
+class BackupFails(Trouble):
     error: str = sample(samples.ERROR)

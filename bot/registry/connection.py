@@ -70,6 +70,7 @@ def back_up(path: Path, copy: Path) -> None:
             closing(sqlite3.connect(copy)) as target,
         ):
             source.backup(target)
+            target.execute("PRAGMA journal_mode = DELETE")  # so that the copy is one file
     except BaseException:
         copy.unlink()
         raise

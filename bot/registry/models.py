@@ -120,6 +120,7 @@ class Games(Base):
     called_off: Mapped[bool] = mapped_column(default=False)
     site_due: Mapped[datetime | None]  # set while the website is behind
     set_at: Mapped[datetime | None]  # when the settings first named them
+    resumed_at: Mapped[datetime | None]
     briefings: Mapped[list[list[Any]]] = mapped_column(JSON, default=list)  # that the editors are owed
     foreword: Mapped[str | None]
     thread: Mapped[str | None]  # the Message-ID of the first mail to the list
@@ -401,3 +402,32 @@ class Incident(Base):
     latest: Mapped[datetime]
     times: Mapped[int]
     detail: Mapped[str | None]
+
+
+class Identity(Base):
+    """The one row that a registry shares with all its copies."""
+
+    __tablename__ = "identity"
+
+    secret: Mapped[bytes] = mapped_column(primary_key=True)  # every seed, key and ticket is derived from it
+    place: Mapped[str | None]  # a hash of the machine and the path where it last ran
+
+
+class MarkState(StrEnum):
+    NEW = "new"  # not yet in the mailbox
+    WRITTEN = "written"
+    MISSING = "missing"  # another copy of the registry made it, and this one has stopped
+    EXPECTED = "expected"  # the same after `resume`: it is to be done again
+    LOST = "lost"  # it could not be
+
+
+class Mark(Base):
+    """A step or an editor's act, by which a copy of the registry can be known to be behind."""
+
+    __tablename__ = "mark"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    body: Mapped[dict[str, Any]] = mapped_column(JSON)  # as it stands in the mailbox
+    state: Mapped[MarkState] = mapped_column(String, index=True)
+    delivered: Mapped[bool] = mapped_column(default=False)  # the mail about it has gone

@@ -1,15 +1,17 @@
 """One read of the mailbox. Mails and steps are applied in one order of time."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
 from bot import inbox
 from bot.games.calendar.steps import advance
 from bot.games.context import Context
+from bot.games.editor.acts import rank_acts
 from bot.games.entries.reminders import remind
 from bot.games.orders.ordering import next_round_number
+from bot.games.restoring import replay
 from bot.games.views.status import mailbox_state
 from bot.mailtext import LARGEST_MAIL
 from bot.registry.models import UnreadMail
@@ -30,8 +32,10 @@ class Read:
             self._positions = {folder: Position(*reached) for folder, reached in state.positions.items()}
             unread = turn.session.scalars(select(UnreadMail))
             self._unread = {Item(each.folder, each.validity, each.uid): each.next_round for each in unread}
+            self._replaying = replay.expected(turn) is not None
+            rank_acts(turn, all_mail_is_read=False)
         self._still_unread: set[Item] = set()
-        self.next_due = advance(context, None)
+        self.next_due: datetime | None = None
 
     @property
     def holds_up_a_step(self) -> bool:
@@ -39,6 +43,7 @@ class Read:
 
     def run(self, stopping: Callable[[], bool]) -> bool:
         """False if a step fell due during the read, which must then begin again."""
+        self.next_due = advance(self._context, None)
         for mail in self._mailbox.new_mail(self._positions, self._since, LARGEST_MAIL, self._unread):
             if stopping():
                 self.until = self._last_read
@@ -48,9 +53,20 @@ class Read:
             elif self._comes_after_a_step(mail):
                 return self.holds_up_a_step
             else:
-                inbox.receive(self._context, mail, self._unread.get(mail.item) if mail.item else None)
+                inbox.receive(
+                    self._context,
+                    mail,
+                    self._unread.get(mail.item) if mail.item else None,
+                    replaying=self._replaying,
+                )
         self._finish()
         return True
+
+    def commands_only(self) -> None:
+        """While the bot waits for an editor. The positions stay, so all other mail is read afterwards."""
+        for mail in self._mailbox.new_mail(dict(self._positions), self._since, LARGEST_MAIL):
+            if isinstance(mail, Mail):
+                inbox.receive_command(self._context, mail)
 
     def _comes_after_a_step(self, mail: Mail) -> bool:
         if self.next_due and self.next_due <= min(mail.arrived, self.until):
@@ -73,11 +89,14 @@ class Read:
     def _finish(self) -> None:
         with self._context.turn() as turn:
             turn.session.add(row := mailbox_state(turn))
-            row.positions = {folder: list(position) for folder, position in self._positions.items()}
+            row.positions = {**row.positions} | {
+                folder: list(position) for folder, position in self._positions.items()
+            }
             row.read = self.began
             for item in self._unread.keys() - self._still_unread:
                 turn.session.delete(turn.session.get_one(UnreadMail, item))
         self.next_due = advance(self._context, self.until)
         if self.until == self.began:
             with self._context.turn() as turn:
+                rank_acts(turn, all_mail_is_read=True)
                 remind(turn)

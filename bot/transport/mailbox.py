@@ -127,7 +127,7 @@ class Mailbox:
         client = self.connection()
         if folder not in self._open:
             self._open = {}
-            self._open = {folder: _end_of(client.select_folder(folder, readonly=True))}
+            self._open = {folder: end_of(client.select_folder(folder, readonly=True))}
         return client, self._open[folder]
 
     def _about_one(self, request: Callable[[], T]) -> T:
@@ -177,7 +177,7 @@ class Mailbox:
             if (
                 known
                 and closed
-                and known == _end_of(self.connection().folder_status(folder, ["UIDVALIDITY", "UIDNEXT"]))
+                and known == end_of(self.connection().folder_status(folder, ["UIDVALIDITY", "UIDNEXT"]))
             ):
                 return [], known
             client, (validity, newest) = self.select(folder)
@@ -239,7 +239,7 @@ class Mailbox:
             return True
 
 
-def _end_of(state: dict[bytes, int]) -> Position:
+def end_of(state: dict[bytes, int]) -> Position:
     return Position(state[b"UIDVALIDITY"], state.get(b"UIDNEXT", 0) - 1)
 
 

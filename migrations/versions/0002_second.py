@@ -1,6 +1,7 @@
 """From 0.1.0's registry to today's."""
 
 import json
+import secrets
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,6 +18,7 @@ def upgrade() -> None:
     _list_held_orders()
     _allow_proposals_and_reinstating()
     _record_failures()
+    _add_marks()
 
 
 def _rename() -> None:
@@ -108,6 +110,24 @@ def _record_failures() -> None:
         sa.Column("detail", sa.String()),
         sa.PrimaryKeyConstraint("key", name="pk_incident"),
     )
+
+
+def _add_marks() -> None:
+    op.add_column("games", sa.Column("resumed_at", sa.DateTime()))
+    identity = op.create_table(
+        "identity",
+        *_required(secret=sa.LargeBinary),
+        sa.Column("place", sa.String()),
+        sa.PrimaryKeyConstraint("secret", name="pk_identity"),
+    )
+    op.bulk_insert(identity, [{"secret": secrets.token_bytes(32)}])
+    op.create_table(
+        "mark",
+        *_required(id=sa.Integer, name=sa.String, body=sa.JSON, state=sa.String, delivered=sa.Boolean),
+        sa.PrimaryKeyConstraint("id", name="pk_mark"),
+        sa.UniqueConstraint("name", name="uq_mark_name"),
+    )
+    op.create_index("ix_mark_state", "mark", ["state"])
 
 
 def _required(**columns: Any) -> list[sa.Column[Any]]:

@@ -1,5 +1,6 @@
 """What the games do next, and when."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,8 +9,9 @@ from bot.games.calendar import questions, slots
 from bot.games.context import Context, Turn
 from bot.games.entries import seats
 from bot.games.entries.unanswered import use_proposals
+from bot.games.restoring import marks, replay
 from bot.games.rounds import racing
-from bot.registry.models import Phase, Slot
+from bot.registry.models import Mark, Phase, Slot
 
 _SLOTS: dict[str, Callable[[Turn, Slot], None]] = {
     "invitations": seats.open_entries,
@@ -28,10 +30,12 @@ class Step:
 
 
 def advance(context: Context, until: datetime | None) -> datetime | None:
-    """Take each step due by `until`, before which all mail has been handled. Returns when the next is due."""
+    """Take each step due by `until`, before which all mail has been handled. Returns when the next is due.
+
+    Raises NotReproducedError after a restore, and then keeps nothing of that step.
+    """
     while True:
         with context.turn() as turn:
-            _open_window(turn)
             step = next_step(turn)
             if step is None or until is None or step.due > until:
                 return step.due if step else None
@@ -40,28 +44,55 @@ def advance(context: Context, until: datetime | None) -> datetime | None:
 
 def next_step(turn: Turn) -> Step | None:
     """None once the games are over, and while the next step waits for mail to go out."""
+    if mark := replay.expected(turn):
+        return Step(datetime.fromisoformat(marks.body_of(mark)["after"]), lambda: _again(turn, mark))
     slot = slots.next_slot(turn)
+    if slot and slot.window is not None and (opened := slots.opened_at(turn, slot)):
+        slots.open_window(turn, slot, opened)
     if slot is None or slot.window is not None or questions.hold_up(turn) is slot:
         return None
     if expiry := seats.next_expiry(turn):
         return Step(expiry + _AFTER, lambda: _expire(turn, expiry))
+    due = min(slot.due + _AFTER, turn.slot("start", 1).due) if slot.step == "deadline" else slot.due
 
-    def fire() -> None:
-        if turn.games.phase == Phase.ENTRIES:
-            use_proposals(turn, slot.due)
-        slot.done = True
-        _SLOTS[slot.step](turn, slot)
+    def take() -> None:
+        of = turn.games.rounds[slot.round - 1].name if slot.round else None
+        marks.leave(turn, "step", _fire(turn, slot), due, step=slot.step, round=slot.round, of=of)
 
-    start = turn.slot("start", 1).due
-    return Step(min(slot.due + _AFTER, start) if slot.step == "deadline" else slot.due, fire)
+    return Step(due, take)
+
+
+def _fire(turn: Turn, slot: Slot) -> str:
+    """Returns the name of its mark, which differs if anything that the step settles does."""
+    turn.cause = f"step {slot.step} {slot.round}"
+    if turn.games.phase == Phase.ENTRIES:
+        use_proposals(turn, slot.due)
+    slot.done = True
+    _SLOTS[slot.step](turn, slot)
+    settled = json.dumps([turn.games.phase, racing.settled(turn, slot)], sort_keys=True)
+    return f"{turn.cause} {turn.token(f'mark {settled}').lower()}"
 
 
 def _expire(turn: Turn, moment: datetime) -> None:
+    turn.cause = f"expiry {moment.isoformat()}"
     use_proposals(turn, moment)
     seats.expire(turn, moment)
+    marks.leave(turn, "expiry", turn.cause, moment + _AFTER)
 
 
-def _open_window(turn: Turn) -> None:
-    slot = slots.next_slot(turn)
-    if slot and slot.window is not None and (opened := slots.opened_at(turn, slot)):
-        slots.open_window(turn, slot, opened)
+def _again(turn: Turn, mark: Mark) -> None:
+    body, slot, done = marks.body_of(mark), slots.next_slot(turn), True
+    if body["games"] != turn.games.id:
+        raise replay.NotReproducedError(mark.name)
+    replay.rewind(turn, datetime.fromisoformat(body["at"]))
+    if body["kind"] == "step":
+        if not slot or (slot.step, slot.round) != (body["facts"]["step"], body["facts"]["round"]):
+            raise replay.NotReproducedError(mark.name)
+        slot.window, slot.due = None, datetime.fromisoformat(body["calendar"][slot.position])
+        if f"{turn.games.id} {_fire(turn, slot)}" != mark.name:
+            raise replay.NotReproducedError(mark.name)
+    elif body["kind"] == "expiry":
+        _expire(turn, datetime.fromisoformat(body["after"]) - _AFTER)
+    elif body["kind"] == "act":
+        done = replay.redo_act(turn, mark)
+    replay.passed(turn, mark, done=done)

@@ -1,26 +1,58 @@
 """The log of what editors do. Acts that bear on the games are public, and shown on the site."""
 
-from sqlalchemy import func, select
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import select
 
 from bot.games.context import Turn
-from bot.notices.log import Act
-from bot.registry.models import LogLine, Phase
+from bot.games.restoring import marks
+from bot.notices.log import Act, Entered, Reinstated, Withdrew
+from bot.registry.models import LogLine, Phase, Seat
+
+_LATEST_MAIL = select(LogLine.at).where(LogLine.fingerprint.is_not(None)).order_by(LogLine.at.desc()).limit(1)
+_ORDERS = (Entered.code, Withdrew.code, Reinstated.code)
+_LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
 
 
 def log_act(turn: Turn, editor: str, act: Act, *, public: bool = True) -> LogLine:
+    public, arrival = public and turn.games.phase != Phase.WAITING, latest_arrival(turn)
     # The mail server's clock may be ahead of ours, and an act must rank after the mail before it.
-    latest = turn.session.scalar(select(func.max(LogLine.at))) or turn.now
-    public = public and turn.games.phase != Phase.WAITING
-    line = LogLine(
-        games_id=turn.games.id,
-        at=max(turn.now, latest),
-        who=editor,
-        what=act.code,
-        facts=vars(act),
-        public=public,
-    )
+    at = max(turn.now, arrival)
+    line = LogLine(games_id=turn.games.id, at=at, who=editor, what=act.code, facts=vars(act), public=public)
     turn.session.add(line)
     turn.session.flush()
+    turn.acts += 1
+    name = turn.token(f"act {turn.cause or f'{turn.now} {line.id}'} {turn.acts}").lower()
+    marks.leave(turn, "act", f"act {act.code} {name}", arrival, what=act.code, facts=vars(act), public=public)
     if public:
         turn.games.site_due = turn.now
     return line
+
+
+def latest_arrival(turn: Turn) -> datetime:
+    """Just after the latest mail that has been handled."""
+    return (turn.run(_LATEST_MAIL).scalar() or _LONG_AGO) + timedelta(microseconds=1)
+
+
+def rank_acts(turn: Turn, *, all_mail_is_read: bool) -> None:
+    """Orders rank by the mail server's clock, and an editor's by ours, which may be ahead.
+
+    So an act moves back to just after the latest mail or step: at once if it lies in the future, and
+    otherwise when no mail from before it can still be unread.
+    """
+    latest = max(
+        [latest_arrival(turn), *(slot.due for slot in turn.games.slots if slot.done and slot.due <= turn.now)]
+    )
+    acts = select(LogLine).where(LogLine.at > (latest if all_mail_is_read else max(latest, turn.now)))
+    lines = {line.id: line for line in turn.session.scalars(acts.filter_by(games_id=turn.games.id))}
+    for line in lines.values():
+        line.at = min(line.at, turn.now)
+    # Only an order for a player leaves a stamp.
+    lines = {number: line for number, line in lines.items() if line.what in _ORDERS}
+    for seat in turn.session.scalars(select(Seat).filter_by(games_id=turn.games.id)) if lines else ():
+        ranked = {
+            subject: [min(time, int(latest.timestamp())) if line in lines else time, line]
+            for subject, (time, line) in seat.stamps.items()
+        }
+        if ranked != seat.stamps:
+            seat.stamps = ranked

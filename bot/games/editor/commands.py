@@ -14,13 +14,15 @@ from bot.games.mail import queue, resending
 from bot.games.mail.keys import KEY, tokens_in
 from bot.games.players import importing, roster
 from bot.games.players.erasure import erase
+from bot.games.restoring import marks
 from bot.games.rounds import ending
+from bot.games.trouble import incidents
 from bot.games.views import facts
 from bot.notices import edits, entries, log
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.problems import to_mend
 from bot.reading import Doubt, read_text
-from bot.registry.models import Outgoing, Phase, Player, SeatState
+from bot.registry.models import Incident, MarkState, Outgoing, Phase, Player, SeatState
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
 from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
@@ -164,6 +166,10 @@ def call_off(turn: Turn, editor: str, reason: str) -> None:
         raise RefusalError(
             "Nothing has been announced yet. Stop the bot, or change the dates in the settings."
         )
+    if turn.session.get(Incident, incidents.REPLAY):
+        incidents.clear(turn, incidents.REPLAY)
+        for mark in [*marks.in_state(turn, MarkState.EXPECTED), *marks.in_state(turn, MarkState.LOST)]:
+            mark.state = MarkState.WRITTEN
     log_act(turn, editor, log.CalledOff())
     ending.call_off(turn, EditorCalledOff(), _for_the_list(reason))
 

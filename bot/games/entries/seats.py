@@ -32,7 +32,7 @@ def open_entries(turn: Turn, slot: Slot) -> None:
     turn.games.phase = Phase.ENTRIES
     hashes = {}
     for each in turn.games.rounds:
-        each.seed = turn.context.entropy(f"{turn.games.id} seed {each.number}")
+        each.seed = turn.context.derive(f"{turn.games.id} seed {each.number}")
         hashes[each.name] = seed_hash(each.seed)
     listed = [each for each in general_list(turn) if each.player.email]
     banned = [each.player for each in listed if each.banned]

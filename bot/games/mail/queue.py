@@ -80,17 +80,18 @@ def write_to_editor(turn: Turn, editor: str, notices: Sequence[Notice], question
 
 
 def brief_editors(turn: Turn, step: editors.Step) -> None:
-    turn.games.briefings = [*turn.games.briefings, [step.code, vars(step)]]
+    if not turn.already_sent:
+        turn.games.briefings = [*turn.games.briefings, [step.code, vars(step)]]
 
 
-def tell_editors(turn: Turn, *notices: Notice) -> bool:
-    """Whether they are told. Whatever goes wrong, they get only so many of these in a day."""
+def tell_editors(turn: Turn, *notices: Notice, always: bool = False) -> bool:
+    """Whether they are told. Unless the bot stops for it, they get only so many of these in a day."""
     today = turn.local(turn.now).date()
-    if number := next((n for n in range(1, MOST_ALARMS + 1) if turn.first_time("alarm", today, n)), None):
-        last = [editors.LastAlarmToday()] if number == MOST_ALARMS else []
-        for editor in turn.settings.mail.editors:
-            write_to_editor(turn, editor, [*notices, *last]).urgent = True
-    return number is not None
+    number = next((n for n in range(1, MOST_ALARMS + 1) if turn.first_time("alarm", today, n)), None)
+    last = [editors.LastAlarmToday()] if number == MOST_ALARMS else []
+    for editor in turn.settings.mail.editors if number or always else ():
+        write_to_editor(turn, editor, [*notices, *last]).urgent = True
+    return bool(number or always)
 
 
 def _queue(
@@ -110,7 +111,7 @@ def queue_rendered(
     part: int = 0,
 ) -> Outgoing:
     # Two parts of one post may read alike.
-    unique = turn.token(f"mail {recipient} {turn.now} {rendered.text}{part or ''}").lower()
+    unique = turn.token(f"mail {recipient} {turn.cause or turn.now} {rendered.text}{part or ''}").lower()
     mail = Outgoing(
         games_id=turn.games.id,
         audience=audience,
@@ -124,7 +125,8 @@ def queue_rendered(
         html=rendered.html,
         attachments=[],
         written=turn.now,
-        state=Sending.QUEUED,
+        state=Sending.SENT if turn.already_sent else Sending.QUEUED,
+        sent=turn.now if turn.already_sent else None,
     )
     turn.session.add(mail)
     note_template_failures(turn)

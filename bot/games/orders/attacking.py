@@ -9,7 +9,7 @@ from bot.games.views import facts
 from bot.notices import attacks as told
 from bot.notices.entries import Objection, Replaced
 from bot.notices.notice import Notice
-from bot.registry.models import PendingAttack, Phase, Player, Round, Seat, SeatState
+from bot.registry.models import LogLine, PendingAttack, Phase, Player, Round, Seat, SeatState
 from bot.rules.orders import Attack, CancelAttack, Order, fields_of
 
 
@@ -22,14 +22,14 @@ class Attacking(Ordering[Attack]):
         return (None, [objection]) if objection else (self.order, [])
 
     def carry_out(self, seat: Seat) -> list[Notice]:
-        turn, meant, serial = self.turn, self._round, self.given.line
+        turn, meant = self.turn, self._round
         if seat.state != SeatState.SEATED or meant is None:
             return [told.AttackNeedsSeat()]
         if self.is_replaced(seat, attacks.subject(meant.number)):
             return [Replaced()]
         self.stamp(seat, attacks.subject(meant.number))
         # One mail may order for several rounds.
-        further = f" {meant.number}" if meant is not turn.next_round() else ""
+        source = f"{turn.session.get_one(LogLine, self.given.line).fingerprint} {meant.number}"
         replaces = turn.session.get(PendingAttack, (turn.games.id, seat.player_id, meant.number)) is not None
         pending = PendingAttack(
             games_id=turn.games.id,
@@ -38,8 +38,8 @@ class Attacking(Ordering[Attack]):
             named_round=self.order.round is not None,
             action=self.order.action.value,
             factio=self.order.factio,
-            ticket=turn.token(f"ticket {serial}{further}").lower(),
-            lot=turn.context.entropy(f"{turn.games.id} lot {serial}{further}"),
+            ticket=turn.token(f"ticket {source}").lower(),
+            lot=turn.context.derive(f"{turn.games.id} lot {source}"),
         )
         turn.session.merge(pending)
         return [told.AttackTaken(facts.attack(turn, pending), replaces, self._warnings(seat))]

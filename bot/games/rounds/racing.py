@@ -20,6 +20,7 @@ from bot.rules import bracket
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.record import RECORD_VERSION, Chariot, Heading, Record
 from bot.rules.round import line_up, play
+from bot.rules.rulebook import Setup
 
 
 def start(turn: Turn, slot: Slot) -> None:
@@ -59,6 +60,28 @@ def results(turn: Turn, slot: Slot) -> None:
     brief_editors(turn, RoundRun(this.name))
 
 
+def settled(turn: Turn, slot: Slot) -> object:
+    """All that a slot has made final, secrets included."""
+    if not slot.round:
+        return [each.seed and each.seed.hex() for each in turn.games.rounds]
+    this = turn.games.rounds[slot.round - 1]
+    if this.record or not this.heading:
+        return this.record
+    ordered = [
+        (each.player_id, each.action, each.factio, each.ticket)
+        for each in attacks.waiting(turn, number=this.number)
+    ]
+    return this.heading, _setups(turn, this.heading), ordered
+
+
+def _setups(turn: Turn, heading: Heading) -> dict[str, Setup]:
+    final = not heading["to_follow"]
+    return {
+        each["player"]: turn.book.setup(turn.seat_of(each["number"]).entry, final=final)
+        for each in heading["field"]
+    }
+
+
 def _skip_rounds(turn: Turn, field: int, news: News) -> list[str]:
     skipped = []
     while (coming := turn.next_round()) and bracket.is_skipped(field, turn.to_follow(coming)):
@@ -95,14 +118,8 @@ def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
 def _decide(turn: Turn, this: Round, news: News) -> Record:
     heading, seed = this.heading, this.seed
     assert heading and seed
-    setups = {
-        chariot["player"]: turn.book.setup(
-            turn.seat_of(chariot["number"]).entry, final=not heading["to_follow"]
-        )
-        for chariot in heading["field"]
-    }
     ordered = attacks.waiting(turn, number=this.number)
-    record = play(heading, seed, setups, attacks.attempts(ordered, line_up(heading, seed)))
+    record = play(heading, seed, _setups(turn, heading), attacks.attempts(ordered, line_up(heading, seed)))
     this.record, this.finished = record, True
     tried = {attempt["ticket"]: attempt for attempt in record["attempts"]}
     for pending in ordered:

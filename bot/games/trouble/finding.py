@@ -1,7 +1,7 @@
 """The one list of troubles. `overview`, `check` and the editors' mails all draw on it."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -9,6 +9,7 @@ from sqlalchemy import select
 from bot.games.calendar import slots
 from bot.games.context import Turn
 from bot.games.players.roster import name_at
+from bot.games.restoring import stops
 from bot.games.trouble import incidents
 from bot.games.views.status import mailbox_state
 from bot.notices import troubles as told
@@ -39,11 +40,17 @@ def troubles(turn: Turn) -> list[Found]:
 
 
 def _of_the_bot(turn: Turn) -> Iterator[Found]:
+    if stop := stops.stop(turn):
+        yield Found(stop, f"stop {stop.code}")
     if refusal := turn.context.refusal:
         yield Found(told.SettingsRefused(refusal), f"settings {refusal}")
     failed = {each.key: each for each in turn.session.scalars(select(Incident))}
     if step := failed.get(incidents.STEP):
         yield Found(told.StepFailed(step.error), f"step {step.error}")
+    if unmarked := failed.get(incidents.MARKS):
+        yield Found(told.MarksFail(_sentence(unmarked.error)), "marks")
+    if unsaved := failed.get(incidents.BACKUP):
+        yield Found(told.BackupFails(_sentence(unsaved.error)), "backup")
     if site := failed.get(incidents.SITE):
         yield Found(told.SiteBehind(site.error), "site")
     if (template := failed.get(incidents.TEMPLATE)) and template.detail == incidents.templates_version(
@@ -59,9 +66,7 @@ def _of_reading(turn: Turn) -> Iterator[Found]:
         refused = turn.session.get(Incident, "login imap")
         lasting = refused or turn.now - mailbox.failing_since >= OUTAGE_WORTH_A_MAIL
         yield Found(told.Outage(turn.local(mailbox.failing_since), mailbox.error), "outage", bool(lasting))
-    elif (
-        slot and slot.due + IDLE_TOO_LONG < turn.now and not unread and (mailbox.read or slot.due) <= slot.due
-    ):
+    elif slot and not unread and _is_left_undone(turn, slot.due, mailbox.read):
         yield Found(told.NotRunning(turn.local(slot.due)), "idle", worth_a_mail=False)
     for each in unread:
         trouble: told.Trouble = told.FolderUnread(each.folder, each.error, waiting=not each.set_aside)
@@ -73,6 +78,10 @@ def _of_reading(turn: Turn) -> Iterator[Found]:
         yield Found(
             told.MailSetAside(line.id, name_at(turn, line.who), line.facts["error"]), f"aside {line.id}"
         )
+
+
+def _is_left_undone(turn: Turn, due: datetime, read: datetime | None) -> bool:
+    return (read or due) <= due < turn.now - IDLE_TOO_LONG and not stops.stop(turn)
 
 
 def _of_sending(turn: Turn) -> Iterator[Found]:

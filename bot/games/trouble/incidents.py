@@ -6,7 +6,7 @@ from bot.config import Settings
 from bot.games.context import Turn
 from bot.registry.models import Incident
 
-STEP, SITE, TEMPLATE = "step", "site", "template"
+STEP, SITE, TEMPLATE, MARKS, BACKUP, REPLAY = "step", "site", "template", "marks", "backup", "replay"
 
 _CLEAR = delete(Incident).where(Incident.key == bindparam("which"))
 

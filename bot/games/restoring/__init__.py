@@ -1,0 +1,1 @@
+"""Knowing that a registry is behind, and going on from it without deciding anything anew."""

@@ -1,0 +1,71 @@
+"""When the world looks wrong, the bot stops and asks."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from bot.games.calendar import slots
+from bot.games.context import Turn
+from bot.games.restoring import marks
+from bot.games.trouble import incidents
+from bot.notices import log, troubles
+from bot.notices.notice import Notice
+from bot.registry import backups
+from bot.registry.models import Incident, Mark, MarkState
+
+LONGEST_OVERDUE = timedelta(days=14)
+_MOST_NAMED = 12
+
+
+def stop(turn: Turn) -> troubles.Stop | None:
+    if missing := marks.in_state(turn, MarkState.MISSING):
+        return behind(turn, list(missing))
+    if failed := turn.session.get(Incident, incidents.REPLAY):
+        mark = turn.session.scalars(select(Mark).filter_by(name=failed.error)).one()
+        lost = [described(each) for each in marks.in_state(turn, MarkState.LOST)]
+        return troubles.NotReproduced(described(mark), lost[-_MOST_NAMED:])
+    if due := overdue_since(turn):
+        return troubles.LongOverdue(turn.local(due))
+    return None
+
+
+def behind(turn: Turn, missing: list[Mark]) -> troubles.Behind:
+    newest = backups.newest(turn.settings.storage.database)
+    names = {mark.name for mark in missing}
+    whole = newest is not None and names <= {body["name"] for _, body in backups.marks_in(newest)}
+    named = [described(mark) for mark in missing[-_MOST_NAMED:]]
+    return troubles.Behind(named, str(newest) if newest else None, backup_is_enough=whole)
+
+
+def lacking_from_backup(turn: Turn) -> list[Mark]:
+    """The newest backup also knows the marks that never reached the mailbox."""
+    newest = backups.newest(turn.settings.storage.database)
+    held = backups.marks_in(newest) if newest else []
+    return marks.unknown(
+        turn, [marks.signed(turn, body) for secret, body in held if turn.context.is_ours(secret)]
+    )
+
+
+def overdue_since(turn: Turn) -> datetime | None:
+    """Only the games' own steps judge the clock: a server's may be as wrong as ours."""
+    slot, resumed = slots.next_slot(turn), turn.games.resumed_at
+    if slot is None:
+        return None
+    counted_from = max(slot.due, resumed) if resumed and resumed <= turn.now else slot.due
+    return slot.due if turn.now - counted_from > LONGEST_OVERDUE else None
+
+
+def described(mark: Mark) -> Notice:
+    body = marks.body_of(mark)
+    facts = body["facts"]
+    match body["kind"]:
+        case "act":
+            return log.AnEditors(log.restored(facts["what"], facts["facts"]))
+        case "step":
+            return log.StepTaken(facts["step"], facts["of"])
+        case "expiry":
+            return log.TimeRanOut()
+        case "dates":
+            return log.CalendarMoved()
+        case "takeover":
+            return log.TakenOver()

@@ -1,0 +1,206 @@
+"""What can happen in a season. Each action gets a number from which it makes its own choices."""
+
+import shutil
+from random import Random
+
+from bot.notices import answers
+from bot.transport.failures import RefusedError, Whose
+from tests.simulator.invariants import DILIGENT
+from tests.simulator.world import DAY, HOUR, MINUTE, PLAYERS
+from tests.stage import COLOURS, EDITOR, LETTERS, LIST, address, form, name, rounds_from, write_settings
+
+ACTIONS = {}
+_OTHERS = range(len(DILIGENT), PLAYERS)
+
+
+def action(weight):
+    return lambda act: ACTIONS.setdefault(act.__name__, (act, weight))[0]
+
+
+def story_of(seed, length=36):
+    chance = Random(seed)
+    names = chance.choices(list(ACTIONS), [weight for _, weight in ACTIONS.values()], k=length)
+    return [(each, chance.randrange(10**6)) for each in names]
+
+
+def _latest(world, who):
+    return next(reversed(world.to(who)), None)
+
+
+def _order(chance, n):
+    colour, number = chance.choice(COLOURS), chance.randint(1, 6)
+    return chance.choice([
+        form(n), form(n), form(n, factio=None), f"Driver: Auriga {number}", f"Final tactics: {number}",
+        f"Sabotage: {colour}", f"Assassinate the {colour} driver in the final", "Cancel my dirty action",
+        "I withdraw", "Reinstate me", "yes", "yes", "no", "status", "same as last time",
+        f"My driver is Philo and my chariot is Ventus. I race for the {colour}s with tactics {number}.",
+        f"I would like to sabotage the {colour}s.", "Go Greens! Kill the Blues!", "Thanks!",
+    ])  # fmt: skip
+
+
+@action(14)
+def time_passes(season, chance):
+    season.pass_time(chance.choice([20 * MINUTE, 5 * HOUR, DAY, DAY, 2 * DAY]), awake=True)
+
+
+@action(4)
+def the_laptop_sleeps(season, chance):
+    season.pass_time(chance.choice([3 * HOUR, DAY, 3 * DAY, 8 * DAY, 20 * DAY]), awake=False)
+
+
+@action(14)
+def players_write(season, chance):
+    for n in chance.sample(_OTHERS, chance.randint(1, 3)):
+        season.world.mail(n, _order(chance, n), _latest(season.world, n) if chance.random() < 0.8 else None)
+
+
+@action(3)
+def the_field_fills(season, chance):
+    for n in _OTHERS:
+        season.world.mail(n, form(n), _latest(season.world, n))
+
+
+@action(3)
+def a_diligent_player_changes_tactics(season, chance):
+    world, number = season.world, chance.randint(1, 6)
+    if (latest := _latest(world, 0)) and answers.YourEntry in latest and LETTERS[latest.text][1].you.complete:
+        world.mail(0, f"Final tactics: {number}", latest)
+        season.watch.final_tactics.append((LETTERS[latest.text][1].games.id, world.now, number))
+
+
+@action(3)
+def someone_forges_a_mail(season, chance):
+    n = chance.choice(_OTHERS)
+    season.world.mail(chance.choice([n, "forger@example.net"]), f"Name: {name(n)}\n{_order(chance, n)}")
+
+
+@action(6)
+def the_editor_gives_a_command(season, chance):
+    n = chance.choice(_OTHERS)
+    who = name(n)
+    season.world.command(*chance.choice([
+        ("enter", who, *form(n).split("\n")), ("enter", who, "Final tactics: 2"), ("withdraw", who), ("reinstate", who),
+        ("rename", who, "--chariot", "Nova"), ("remit", who), ("postpone", 1), ("foreword", "Quirites!"),
+        ("resend", who), ("resend", "list"), ("players", "add", "Novus 30", address(30)), ("retry", 1),
+        ("players", "address", who, f"moved{n}@example.org"), ("players", "forget", who), ("resume",),
+        ("status",), ("overview",), ("log",), ("site",), *[("call-off", "--yes")] * (chance.random() < 0.3),
+    ]))  # fmt: skip
+
+
+@action(2)
+def the_editor_writes(season, chance):
+    n = chance.choice(_OTHERS)
+    text = chance.choice(
+        ["overview", "postpone 1 day", f"enter for {name(n)}\nDriver: Pilatus", "resume", "yes"]
+    )
+    season.world.mail(EDITOR, text, _latest(season.world, EDITOR) if chance.random() < 0.8 else None)
+
+
+@action(2)
+def the_settings_are_edited(season, chance):
+    world, games = season.world, season.world.settings["games"]
+    match chance.randrange(3):
+        case 0:
+            world.file.write_text("[oops")
+        case 1:
+            write_settings(world.folder, **world.settings | {"rules": {"uncover_percent": 101}})
+        case _:
+            before = games["rounds"]
+            games["rounds"] = [before[0], *rounds_from(before[1]["start"] + 2 * DAY)]
+            write_settings(world.folder, **world.settings)
+            season.run()
+            games["rounds"] = before if world.context.refusal else games["rounds"]
+
+
+@action(3)
+def the_next_games_are_set(season, chance):
+    if season.world.status["phase"] == "over" and not (season.stop() or season.world.skew):
+        season.begin_next_games()
+
+
+@action(6)
+def a_server_fails(season, chance):
+    world, n = season.world, chance.choice(_OTHERS)
+    match chance.randrange(9):
+        case 0:
+            world.mailbox.down = True
+        case 1:
+            world.post.down = True
+        case 2:
+            world.post.account = RefusedError("550 Outgoing mail is suspended", Whose.ACCOUNT, final=False)
+        case 3 | 4:
+            world.post.refusals[address(n)] = RefusedError("Not now", final=chance.random() < 0.5)
+        case 5:
+            world.post.refusals[LIST] = RefusedError("Not here", final=chance.random() < 0.5)
+        case 6:
+            world.mailbox.marks.full = True
+        case 7:
+            world.mail(n, _order(chance, n), _latest(world, n))
+            world.mailbox.withheld.add(len(world.mailbox.mails))
+        case _ if latest := _latest(world, n):
+            world.bounce(
+                latest, chance.choice(["You have reached a limit for sending mail.", "550 No such user"])
+            )
+
+
+@action(6)
+def all_is_mended(season, chance):
+    season.cure_everything()
+
+
+@action(3)
+def the_bot_crashes_soon(season, chance):
+    season.world.effects_left = chance.randrange(40)
+
+
+@action(2)
+def the_clock_jumps(season, chance):
+    season.world.skew = chance.choice([365 * DAY, -HOUR, -30 * DAY])
+
+
+@action(3)
+def the_editor_makes_a_backup(season, chance):
+    season.copy = season.world.folder.parent / "copies" / "copy"
+    season.copy.parent.mkdir(exist_ok=True)
+    season.copy.unlink(missing_ok=True)
+    assert season.world.command("backup", season.copy), season.world.printed.getvalue()
+
+
+@action(3)
+def the_backup_is_restored(season, chance):
+    # With a mark neither in the mailbox nor in a backup, nothing can know of it.
+    if season.copy and season.all_is_marked():
+        season.world.put_in_place(season.copy)
+        if chance.random() < 0.6:
+            shutil.rmtree(season.world.folder / "ludi-backups", ignore_errors=True)
+        write_settings(season.world.folder, **season.world.settings)
+        season.world.restart()
+
+
+@action(5)
+def the_editor_answers_a_stop(season, chance):
+    season.answer_the_stop()
+
+
+@action(1)
+def a_second_bot_takes_over(season, chance):
+    world = season.world
+    if world.mailbox.down or world.mailbox.marks.full or world.skew or not world.ok:
+        return
+    season.run()
+    shutil.rmtree(world.other, ignore_errors=True)
+    write_settings(world.other, **world.settings)
+    (copy := world.other / "copy").unlink(missing_ok=True)
+    if not world.command("backup", copy) or world.context.refusal:
+        return
+    world.put_in_place(copy, world.other)
+    old, world.folder, world.file = world.folder, world.other, world.other / "ludi.toml"
+    world.other = old
+    world.restart()
+    season.run()
+    before = len(world.sent)
+    world.mail(2, "status")
+    second = world.service_in(old)
+    second.cycle()
+    second.context.engine.dispose()
+    assert {mail.to for mail in world.sent[before:]} <= {EDITOR}, "the bot that is behind goes on"

@@ -1,0 +1,152 @@
+"""What must hold after every cycle."""
+
+import json
+import re
+
+from sqlalchemy import select
+
+from bot.games.calendar import slots
+from bot.games.players.roster import player_at
+from bot.games.restoring import replay, stops
+from bot.games.trouble.finding import troubles
+from bot.games.views import facts
+from bot.notices import announcements, answers, attacks, editors, mails
+from bot.registry.models import Games, Key, Outgoing, Phase, SeatState, Sending, UnreadMail
+from tests.stage import EDITOR, LETTERS, LIST, SECOND, address, name
+
+DILIGENT = (0, 1)
+"""No editor, forger or mail server singles these players out."""
+
+_SECRET = re.compile(r"[LQ]-[A-Z2-7]{12}|(?:player|moved)\d+@")
+
+
+class Watch:
+    def __init__(self, world):
+        self.world, self._seen, self._marks = world, 0, 0
+        self.published = {}  # by games, round and kind of post
+        self.told = {}  # by address: the games, and what the player was last shown of their orders
+        self.final_tactics = []  # the first player's orders: when each arrived, and its number
+        self.excused = set()  # games in which the editors know that a diligent player may lose by something
+        self._texts, self._pages = set(), {}
+
+    def troubles(self):
+        with self.world.context.turn() as turn:
+            return [each.trouble for each in troubles(turn)]
+
+    def after_a_cycle(self):
+        with self.world.context.turn() as turn:
+            for mail in self.world.sent[self._seen :]:
+                self._take_in(turn, mail)
+            self._seen = len(self.world.sent)
+            self._nothing_public_holds_a_secret(turn)
+            self._what_cannot_go_on_is_trouble(turn)
+            if self.world.ok and not (stops.stop(turn) or replay.expected(turn)):
+                self._no_result_has_changed(turn)
+                self._what_was_confirmed_stands(turn)
+                self._lateness_has_cost_nothing(turn)
+
+    def _take_in(self, turn, mail):
+        letter, views = LETTERS[mail.text]
+        games, repeated = views.games.id, mail.text in self._texts
+        self._texts.add(mail.text)
+        if mail.to == LIST:
+            assert not _SECRET.search(mail.subject + mail.text + mail.html), "a post holds a secret"
+            if isinstance(letter, mails.Results):
+                self._publish(
+                    (games, letter.round, "record"), json.loads(next(iter(mail.attachments.values())))
+                )
+            elif isinstance(letter, mails.LineUp):
+                self._publish((games, letter.round.name, "line-up"), letter.races)
+            assert announcements.TooFewEntered not in mail or games in self.excused or self._moved(turn), (
+                "too few"
+            )
+        for token in set(re.findall(r"L-[A-Z2-7]{12}", mail.subject + mail.html)):
+            key = turn.session.get(Key, token)
+            assert not key or key.address == mail.to, "a mail holds another's key"
+        if views.you:
+            number = re.search(r"\d+", mail.to)[0]
+            assert views.you.name in (name(int(number)), f"Novus {number}"), "a mail holds another's orders"
+        if editors.ActsLost in mail or mails.Resumed in mail:
+            self.told.clear()
+        elif repeated and self.told.get(mail.to, (0, 0, mail.text))[2] != mail.text:
+            del self.told[mail.to]  # it may be an old mail that was sent again
+        elif answers.YourEntry in mail or mails.Outcome in mail:
+            self.told[mail.to] = games, views.you, mail.text
+        elif any(each.topic == attacks.Objection.topic or each.topic == "attacks" for each in mail.notices):
+            self.told.pop(mail.to, None)
+
+    def _publish(self, what, content):
+        assert self.published.setdefault(what, content) == content, f"{what} is published again, and differs"
+
+    def _nothing_public_holds_a_secret(self, turn):
+        unraced = [each.seed.hex() for each in turn.games.rounds if each.seed and not each.finished]
+        texts, self._marks = (
+            self.world.mailbox.marks.texts[self._marks :],
+            len(self.world.mailbox.marks.texts),
+        )
+        assert not [text for text in texts if _SECRET.search(text) or any(seed in text for seed in unraced)]
+        site = self.world.folder / "site"
+        if (stamp := turn.games.site_due is None and (site, self._marks)) and stamp not in self._pages:
+            self._pages[stamp] = True
+            for page in site.rglob("*.*"):
+                assert not _SECRET.search(text := page.read_text(encoding="utf-8")), (
+                    f"{page.name} holds a secret"
+                )
+                if page.suffix == ".json":
+                    self._publish((page.parent.name, page.stem, "record"), json.loads(text))
+
+    def _what_cannot_go_on_is_trouble(self, turn):
+        slot = slots.next_slot(turn)
+        if slot and slot.due + 2 * SECOND < turn.now:
+            assert troubles(turn), f"the {slot.step} is overdue, and nothing needs the editor's hand"
+
+    def _no_result_has_changed(self, turn):
+        for games in turn.session.scalars(select(Games)):
+            for each in games.rounds:
+                if published := self.published.get((games.id, each.name, "record")):
+                    assert each.record == published or (games.called_off and not each.finished), (
+                        "a result has changed"
+                    )
+
+    def _what_was_confirmed_stands(self, turn):
+        unsent = select(Outgoing.recipient).where(Outgoing.state.not_in([Sending.SENT, Sending.DROPPED]))
+        unsent = set(turn.session.scalars(unsent))
+        if (
+            turn.games.phase == Phase.OVER
+            or {LIST, EDITOR} & unsent
+            or turn.session.scalar(select(UnreadMail))
+        ):
+            return
+        for to, (games, told, _) in self.told.items():
+            player = player_at(turn, to)
+            if games == turn.games.id and player and player.email == to and to not in unsent:
+                now = facts.player(turn, player)
+                if now.state not in (SeatState.WITHDRAWN, SeatState.OUT):
+                    assert (now.entry, now.attacks) == (told.entry, told.attacks), (
+                        f"an order of {to} is undone unsaid"
+                    )
+
+    def _lateness_has_cost_nothing(self, turn):
+        if turn.games.id in self.excused or turn.games.called_off:
+            return
+        first = next((each.heading for each in turn.games.rounds if each.started), None)
+        if first and not self._moved(turn):
+            for n in DILIGENT:
+                seat = turn.seat(player_at(turn, address(n)))
+                crowded_out = turn.is_open and len(first["field"]) == turn.games.seat_count
+                asked = seat and (turn.is_open or seat.asked_by_id) and not seat.substitute
+                assert not asked or crowded_out or name(n) in [each["player"] for each in first["field"]], (
+                    "a seat is lost"
+                )
+        final, start = turn.games.rounds[-1], turn.slot("start", len(turn.games.rounds)).due
+        in_time = [
+            number for games, at, number in self.final_tactics if games == turn.games.id and at < start
+        ]
+        for lane in final.record["races"][0]["lanes"] if final.record and in_time else ():
+            assert lane["player"] != name(0) or lane["setup"] in (None, {"tactics": in_time[-1]}), (
+                "an order is lost"
+            )
+
+    def _moved(self, turn):
+        """The calendar moves only once for a start."""
+        return turn.slot("start", 1).moved

@@ -1,0 +1,54 @@
+"""Playing a story, and shrinking one that fails."""
+
+import logging
+from random import Random
+
+from tests.simulator.actions import ACTIONS
+from tests.simulator.season import Season
+from tests.stage import SECOND
+
+
+class _Faults(logging.Handler):
+    """The bot survives its own faults, which would hide them."""
+
+    def emit(self, record):
+        if "cannot go on" in record.msg or "is set aside" in record.msg:
+            self.seen.append(record.getMessage())
+
+
+def failure_of(folder, seed, story):
+    """None if every invariant holds, from the first action until the games have ended."""
+    faults, log, season = _Faults(), logging.getLogger("ludi"), None
+    faults.seen = []
+    log.addHandler(faults)
+    try:
+        season = Season(folder, seed)
+        for action, number in story:
+            season.world.now += SECOND
+            ACTIONS[action][0](season, Random(number))
+            season.run()
+            assert not faults.seen, faults.seen[0]
+        season.play_to_the_end()
+        assert not faults.seen, faults.seen[0]
+    except Exception as error:
+        return error
+    finally:
+        log.removeHandler(faults)
+        if season:
+            season.world.close()
+    return None
+
+
+def shrunk(folder, seed, story):
+    """The story without every action that its failure does not need."""
+    size = len(story) // 2
+    while size:
+        start = 0
+        while start < len(story):
+            shorter = story[:start] + story[start + size :]
+            if failure_of(folder, seed, shorter):
+                story = shorter
+            else:
+                start += size
+        size //= 2
+    return story

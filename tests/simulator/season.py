@@ -1,0 +1,122 @@
+"""Time going by, and two diligent players who answer whatever reaches them within ten minutes."""
+
+from datetime import datetime
+
+from bot.games.restoring import marks, stops
+from bot.notices import mails, proof, troubles
+from bot.registry import backups
+from bot.registry.models import MarkState
+from tests.simulator.invariants import DILIGENT, Watch
+from tests.simulator.world import DAY, HOUR, MINUTE, World
+from tests.stage import LIST, ROME, SECOND, address, form, rounds_from, write_settings
+
+
+class Season:
+    def __init__(self, folder, seed):
+        self.world = World(folder, seed, "open" if seed % 3 == 0 else "invitation")
+        self.watch = Watch(self.world)
+        self.copy, self.editions = None, 1
+        self._answers, self._seen = [], 0
+        self.run()
+
+    def run(self):
+        """One cycle, and then all that must hold."""
+        self.world.cycle()
+        self.watch.after_a_cycle()
+        self.read_their_mail()
+
+    def read_their_mail(self):
+        world = self.world
+        for mail in world.sent[self._seen :]:
+            for n in DILIGENT:
+                called = mails.Opening in mail and world.settings["games"]["entry"] == "open"
+                if called or (mail.to == address(n) and mails.Invitation in mail):
+                    # The second player forgets the colour, and has to be asked for it.
+                    self._answers.append(
+                        (
+                            world.now + 10 * MINUTE,
+                            n,
+                            form(n, factio=None) if n else form(n),
+                            None if called else mail,
+                        )
+                    )
+                elif mail.to == address(n) and (proof.YesOrNo in mail or "I still need" in mail):
+                    self._answers.append(
+                        (world.now + 10 * MINUTE, n, "yes" if proof.YesOrNo in mail else "Factio: red", mail)
+                    )
+        self._seen = len(world.sent)
+
+    def pass_time(self, span, *, awake):
+        world, end = self.world, self.world.now + span
+        while world.now < end:
+            due = world.service.next_due if awake and not world.skew else None
+            coming = [
+                end,
+                *(answer[0] for answer in self._answers[:1]),
+                *([due] if due and due > world.now else []),
+            ]
+            world.now = max(world.now + SECOND, min(coming)).astimezone(ROME)
+            while self._answers and self._answers[0][0] <= world.now:
+                _, n, text, answering = self._answers.pop(0)
+                world.mail(n, text, answering)
+            if awake:
+                self.run()
+
+    def begin_next_games(self):
+        world = self.world
+        first = world.now.astimezone(ROME).replace(hour=12, minute=0, second=0, microsecond=0) + DAY
+        dates = {
+            "invitations": first,
+            "deadline": first + 3 * DAY,
+            "rounds": rounds_from(first + 5 * DAY, first + 7 * DAY),
+        }
+        self.editions += 1
+        world.settings["games"] |= {"id": f"games-{self.editions}"} | dates
+        write_settings(world.folder, **world.settings)
+        self.run()
+
+    def stop(self):
+        with self.world.context.turn() as turn:
+            return stops.stop(turn)
+
+    def all_is_marked(self):
+        with self.world.context.turn() as turn:
+            return not marks.in_state(turn, MarkState.NEW)
+
+    def answer_the_stop(self):
+        """As the bot's own mail advises."""
+        world, stop = self.world, self.stop()
+        if isinstance(stop, troubles.Behind) and stop.backup_is_enough:
+            world.put_in_place(backups.newest(world.folder / "ludi.sqlite3"))
+            world.restart()
+        elif isinstance(stop, troubles.NotReproduced):
+            if not world.command("call-off", "--yes"):
+                self.begin_next_games()
+        elif stop and not world.skew:
+            world.command("resume")
+
+    def cure_everything(self):
+        world = self.world
+        world.mailbox.down = world.post.down = world.mailbox.marks.full = False
+        world.post.account = world.effects_left = None
+        world.post.refusals.clear()
+        world.mailbox.withheld.clear()
+        world.skew *= 0
+        write_settings(world.folder, **world.settings)
+
+    def play_to_the_end(self):
+        world = self.world
+        self.cure_everything()
+        for _ in range(40):
+            self.run()
+            status = world.status
+            if self.stop():
+                self.answer_the_stop()
+            elif status["phase"] == "over" and not status["unsent"]:
+                return
+            elif any(isinstance(each, troubles.PostRefused) for each in self.watch.troubles()):
+                assert world.command("resend", LIST), world.printed.getvalue()
+            else:
+                due = datetime.fromisoformat(status["next"]["due"]) if status["next"] else world.now
+                self.pass_time(max(due - world.now + SECOND, HOUR), awake=True)
+        raise AssertionError(f"the games do not end, though all is cured: {self.watch.troubles()}")

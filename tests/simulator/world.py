@@ -1,0 +1,157 @@
+"""The bot, with servers, a clock and a disk that fail on request."""
+
+import io
+import shutil
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from datetime import UTC, timedelta
+from functools import cache, partial
+from unittest.mock import patch
+
+import typer.main
+from sqlalchemy import event
+
+from bot.cli import app
+from bot.demo.watching import WatchedRenderer
+from bot.games.context import Surroundings
+from bot.games.settings import opening
+from bot.registry import connection
+from bot.service import Service
+from bot.transport.failures import ServerError
+from bot.transport.mailbox import Item, Mail, Position, Unfetched
+from tests.stage import BOT, LETTERS, QUARTER, SEMI, ListMailbox, ListSmtp, Stage, rounds_from
+
+PLAYERS = 7
+MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+_COMMANDS = typer.main.get_command(app)
+
+
+class Crash(BaseException):
+    pass
+
+
+class Mailbox(ListMailbox):
+    def __init__(self, world):
+        super().__init__()
+        self.world, self.withheld = world, set()
+
+    def new_mail(self, positions, since, largest, again=()):
+        if self.down:
+            raise ServerError("The IMAP server is down.")
+        count = len(self.mails)
+        uids = {
+            *range(positions.get("INBOX", Position(1, 0)).last_uid + 1, count + 1),
+            *(each.uid for each in again),
+        }
+        for uid in sorted(uids):
+            self.world.effect()
+            mail, item = self.mails[uid - 1], Item("INBOX", 1, uid)
+            if mail.arrived >= since:
+                yield (
+                    Unfetched(item, mail.arrived, "NO")
+                    if uid in self.withheld
+                    else Mail(mail.arrived, mail.raw, item=item)
+                )
+        positions["INBOX"] = Position(1, count)
+
+
+class Smtp(ListSmtp):
+    account = None
+
+    def send(self, sender, recipient, raw):
+        self.stage.effect()
+        if self.account:
+            raise self.account
+        super().send(sender, recipient, raw)
+        self.stage.effect()
+
+
+@cache
+def _engine(path):
+    """One for each path, whatever file lies there: compiling its statements afresh would take most of the time."""
+    engine = connection.open_registry(path)
+    event.listen(engine, "commit", lambda _: World.running and World.running.effect())
+    return engine
+
+
+class World(Stage):
+    running = None
+
+    def __init__(self, folder, seed, entry):
+        for each in folder.iterdir():
+            shutil.rmtree(each)
+        LETTERS.clear()
+        self.skew, self.effects_left, self.other = timedelta(), None, folder / "b"
+        games = {"entry": entry, "seats": 5, "rounds": rounds_from(QUARTER, SEMI)}
+        super().__init__(
+            folder / "a", players=PLAYERS if entry == "invitation" else 4, seed=seed, games=games
+        )
+
+    def servers(self):
+        return Mailbox(self), Smtp(self)
+
+    def effect(self):
+        if self.effects_left is not None and World.running is self:
+            self.effects_left -= 1
+            if self.effects_left < 0:
+                self.effects_left = None
+                raise Crash
+
+    def service_in(self, folder):
+        renderer = partial(WatchedRenderer, LETTERS)
+        self.surroundings = Surroundings(
+            lambda: (self.now + self.skew).astimezone(UTC), self.derive, renderer=renderer
+        )
+        with patch.object(opening, "open_registry", _engine):
+            context = opening.open_context(folder / "ludi.toml", self.surroundings)
+        return Service(context, self.mailbox, self.post, self.mailbox.marks)
+
+    def restart(self):
+        if hasattr(self, "service"):
+            self.close()
+        self.service = self.service_in(self.folder)
+        self.context = self.service.context
+
+    def cycle(self):
+        World.running = self
+        try:
+            self.ok = self.service.cycle()
+        except Crash:
+            World.running = None
+            self.restart()
+            self.ok = self.service.cycle()
+        finally:
+            World.running = None
+
+    def command(self, *words):
+        """Whether it was carried out. It meets the world's mailbox, and shares the bot's engine."""
+        with self._as_a_command():
+            status = _COMMANDS.main(["--config", str(self.file), *map(str, words)], standalone_mode=False)
+        return not status
+
+    def put_in_place(self, copy, folder=None):
+        folder = folder or self.folder
+        content = copy.read_bytes()
+        _engine(folder / "ludi.sqlite3").dispose()
+        for file in folder.glob("ludi.sqlite3*"):
+            file.unlink()
+        (folder / "ludi.sqlite3").write_bytes(content)
+
+    def bounce(self, mail, words):
+        head = f"From: mailer-daemon@example.org\r\nTo: {BOT}\r\nIn-Reply-To: {mail.id}\r\n"
+        self.arrive(
+            f"{head}Message-ID: <bounce{len(self.mailbox.mails)}@example.org>\r\n\r\n{words}\r\n".encode()
+        )
+
+    @contextmanager
+    def _as_a_command(self):
+        service = partial(Service, mailbox=self.mailbox, smtp=self.post, marks=self.mailbox.marks)
+        self.printed = io.StringIO()
+        with (
+            patch.dict(app.registered_callback.callback.__globals__, surroundings=lambda: self.surroundings),
+            patch.multiple(opening, open_registry=_engine, open_for_reading=_engine),
+            patch("bot.service.Service", service),
+            patch("bot.transport.marks.MarkFolder", lambda _: self.mailbox.marks),
+            redirect_stdout(self.printed),
+            redirect_stderr(self.printed),
+        ):
+            yield
