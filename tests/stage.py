@@ -6,6 +6,7 @@ import re
 import tempfile
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
+from email.header import decode_header, make_header
 from email.message import EmailMessage
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -145,19 +146,27 @@ class Sent:
 
     @cached_property
     def text(self):
-        return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+        return self._part("text/plain").replace("\r\n", "\n")
 
     @property
     def html(self):
-        return self.message.get_body(("html",)).get_content()
+        return self._part("text/html")
+
+    def _part(self, kind):
+        part = next(each for each in self._quickly_parsed.walk() if each.get_content_type() == kind)
+        return part.get_payload(decode=True).decode()
+
+    @cached_property
+    def _quickly_parsed(self):
+        return message_from_bytes(self.raw)
 
     @cached_property
     def subject(self):
-        return str(self.message["Subject"])
+        return str(make_header(decode_header(self._quickly_parsed["Subject"])))
 
     @property
     def id(self):
-        return str(self.message["Message-ID"])
+        return self._quickly_parsed["Message-ID"]
 
     @property
     def attachments(self):

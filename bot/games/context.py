@@ -31,6 +31,13 @@ _SEAT = (
 )
 
 
+_SEATS = (
+    select(Seat)
+    .where(Seat.games_id == bindparam("games"), Seat.state.in_(bindparam("states")))
+    .order_by(Seat.player_id)
+)
+
+
 class RefusalError(Exception):
     """What an editor asked for cannot be done. The message says why."""
 
@@ -154,9 +161,8 @@ class Turn:
             self.session.add(seat)
         return seat
 
-    def seats(self, *standings: SeatState) -> list[Seat]:
-        found = select(Seat).where(Seat.games_id == self.games.id, Seat.state.in_(standings))
-        return list(self.session.scalars(found.order_by(Seat.player_id)))
+    def seats(self, *states: SeatState) -> list[Seat]:
+        return list(self.session.scalars(_SEATS, {"games": self.games.id, "states": states}))
 
     def first_time(self, *what: object) -> bool:
         key = " ".join(map(str, (self.games.id, *what)))

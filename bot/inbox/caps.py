@@ -14,6 +14,11 @@ from bot.registry.models import Audience, Outgoing, ReplyCount, Sending
 _EVERYONE = ""
 _TOMORROWS_SHARE = 0.5
 _WAITING = select(Outgoing.id).filter_by(recipient=bindparam("address"), state=Sending.WAITING)
+_DUE = (
+    select(Outgoing)
+    .where(Outgoing.state == Sending.WAITING, Outgoing.not_before <= bindparam("now"))
+    .order_by(Outgoing.id)
+)
 _COUNTS = select(ReplyCount.address, ReplyCount.replies).where(
     ReplyCount.day == bindparam("day"),
     ReplyCount.allowance == bindparam("allowance"),
@@ -57,8 +62,7 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
 
 def release(turn: Turn) -> None:
     """Of the strangers' replies that have waited for this day, the newcomers' questions go first."""
-    due = select(Outgoing).where(Outgoing.state == Sending.WAITING, Outgoing.not_before <= turn.now)
-    for mail in sorted(turn.session.scalars(due.order_by(Outgoing.id)), key=lambda each: not _asks(each)):
+    for mail in sorted(turn.session.scalars(_DUE, {"now": turn.now}), key=lambda each: not _asks(each)):
         stranger, asks = mail.audience == Audience.STRANGER, _asks(mail)
         share = 1 if asks else _TOMORROWS_SHARE
         if not stranger or _spend(

@@ -283,7 +283,7 @@ class LogLine(Base):
     games_id: Mapped[str]
     at: Mapped[datetime] = mapped_column(index=True)
     who: Mapped[str] = mapped_column(index=True)
-    what: Mapped[str]
+    what: Mapped[str] = mapped_column(index=True)
     facts: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
     public: Mapped[bool] = mapped_column(default=False)
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
@@ -429,5 +429,5 @@ class Mark(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     body: Mapped[dict[str, Any]] = mapped_column(JSON)  # as it stands in the mailbox
-    state: Mapped[MarkState] = mapped_column(String, index=True)
+    state: Mapped[MarkState] = mapped_column(String)
     delivered: Mapped[bool] = mapped_column(default=False)  # the mail about it has gone

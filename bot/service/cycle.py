@@ -13,7 +13,6 @@ from bot.games.context import Context
 from bot.games.restoring import replay, stops
 from bot.games.trouble import incidents, telling
 from bot.games.views.status import mailbox_state
-from bot.inbox import caps
 from bot.notices.troubles import LongOverdue, Stop
 from bot.outbox import Outbox, Pass
 from bot.service.following import SettingsFollower
@@ -46,6 +45,7 @@ class Service:
         self.read_until: datetime | None = None  # all mail up to then has been handled, in this cycle
         self._fault: str | None = None  # of the bot's own, in this cycle
         self._logins = Logins(context)
+        self._paused = False
         self._reached = False  # the mailbox, in this cycle
         self.guard = Guard(context, marks or MarkFolder(self.mailbox))
         self.follower = SettingsFollower(context)
@@ -57,7 +57,9 @@ class Service:
         self._reached = False
         try:
             self._attempt(self._follow_settings)
-            done = [self._attempt(self._read), self._attempt(self._send)]
+            done = [self._attempt(self._read)]
+            self._paused = self._is_paused()
+            done.append(self._attempt(self._send))
             self._attempt(self._keep_up_the_site)
             if done[0] and not self._fault:
                 with self.context.turn() as turn:
@@ -87,7 +89,7 @@ class Service:
         if settings.imap != before.imap:
             self.mailbox.close()
             self.mailbox = Mailbox(settings.imap)
-            self.guard.folder = MarkFolder(self.mailbox)
+            self.guard = Guard(self.context, MarkFolder(self.mailbox))
         if settings.smtp != before.smtp:
             self.outbox.smtp = SmtpSender(settings.smtp)
         self._connected_with = settings
@@ -124,12 +126,11 @@ class Service:
         return self.read_until is not None
 
     def _read_unless_stopped(self) -> Read | None:
-        if isinstance(self._stop(), LongOverdue):
+        if isinstance(stop := self._stop(), LongOverdue):
             Read(self.context, self.mailbox).commands_only()
-        if self._stop():
+            stop = self._stop()
+        if stop:
             return None
-        with self.context.turn() as turn:
-            caps.release(turn)
         try:
             while not (read := Read(self.context, self.mailbox)).run(lambda: self.stopping):
                 pass
@@ -155,7 +156,7 @@ class Service:
 
     def _send(self) -> bool:
         """Alarms go first, and a briefing last, once it is known how the step's own mail has fared."""
-        this = Pass(only_editors=self._is_paused())
+        this = Pass(only_editors=self._paused)
         self._prepare(this)
         try:
             with self._logins.to("smtp"), closing(self.outbox.smtp):
@@ -185,5 +186,5 @@ class Service:
             return not (self.stopping or this.blamed or this.only_editors) and telling.brief(turn)
 
     def _keep_up_the_site(self) -> None:
-        if not (self.stopping or self._is_paused()) and site.keep_up(self.context):
+        if not (self.stopping or self._paused) and site.keep_up(self.context):
             self._send()

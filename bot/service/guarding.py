@@ -4,7 +4,7 @@ import hashlib
 import logging
 import sqlite3
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from bot.games.context import Context, Turn
 from bot.games.editor.acts import latest_arrival
@@ -17,13 +17,18 @@ from bot.transport.failures import ServerError, Whose
 from bot.transport.mailbox import Position
 from bot.transport.marks import FOLDER, MarkFolder, MarksError
 
+_COUNT = select(func.count(Mark.id))
+_LATEST = select(Mark).order_by(Mark.id.desc()).limit(1)
+
 log = logging.getLogger("ludi")
 
 
 class Guard:
     def __init__(self, context: Context, folder: MarkFolder) -> None:
-        self._context, self.folder = context, folder
-        self._saved: int | None = None  # the latest mark that the newest backup holds
+        self._context, self._folder = context, folder
+        self._known: Position | None = None
+        self._compared = False  # and found not to be behind, so that only a new mark can change that
+        self._saved: int | None = None  # how many marks the newest backup holds
         self._unreadable = False
 
     def compare_with_backup(self) -> None:
@@ -35,27 +40,31 @@ class Guard:
 
     def compare_with_mailbox(self) -> None:
         """Raises ServerError if the mailbox cannot be reached."""
-        with self._context.turn() as turn:
-            known = _position(turn)
+        if not self._compared:
+            with self._context.turn() as turn:
+                self._known = _position(turn)
         try:
-            texts, reached = self.folder.read(known)
+            texts, reached = self._folder.read(self._known)
         except MarksError as error:
             self._unreadable = True
             return self._note(incidents.MARKS, error)
         self._unreadable = False
+        if self._compared and reached == self._known:
+            return None
         with self._context.turn() as turn:
             marks.take_in(turn, texts)
-            if reached and reached != known:
+            if reached:
                 turn.session.add(state := mailbox_state(turn))
                 state.positions = {**state.positions, FOLDER: list(reached)}
-            if not stops.stop(turn) and not replay.expected(turn):
+            if going_on := not (stops.stop(turn) or replay.expected(turn)):
                 _take_over(turn)
+        self._known, self._compared = reached, going_on
         return None
 
     def secure(self, *, reachable: bool) -> None:
         """Before mail is sent. What fails here is trouble, but stops nothing."""
         with self._context.turn() as turn:
-            count = turn.session.query(Mark).count()
+            count, failing = turn.run(_COUNT).scalar_one(), incidents.of(turn, incidents.MARKS)
             new = [(mark.id, marks.signed(turn, mark.body)) for mark in marks.in_state(turn, MarkState.NEW)]
         if count != self._saved and save_backup(self._context):
             self._saved = count
@@ -64,14 +73,14 @@ class Guard:
                 return
             with self._context.turn() as turn:
                 turn.session.get_one(Mark, number).state = MarkState.WRITTEN
-        if reachable and not self._unreadable:
+        if failing and reachable and not self._unreadable:
             with self._context.turn() as turn:
                 incidents.clear(turn, incidents.MARKS)
 
     def note_delivery(self) -> None:
         """Once the mail about the latest mark has gone, so that a restored copy does not send it again."""
         with self._context.turn() as turn:
-            latest = turn.session.scalar(select(Mark).order_by(Mark.id.desc()).limit(1))
+            latest = turn.session.scalar(_LATEST)
             if not latest or latest.delivered or latest.state != MarkState.WRITTEN or _is_still_to_send(turn):
                 return
             text = marks.signed(turn, {"delivered": latest.name})
@@ -82,7 +91,7 @@ class Guard:
 
     def _write(self, text: str) -> bool:
         try:
-            self.folder.write(self._context.settings.mail.address, text)
+            self._folder.write(self._context.settings.mail.address, text)
         except (MarksError, ServerError) as error:
             self._note(incidents.MARKS, error)
             return False

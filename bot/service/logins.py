@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from bot.games.context import Context
 from bot.games.trouble import incidents
-from bot.registry.models import Incident
 from bot.transport import login
 from bot.transport.failures import LoginRefusedError
 
@@ -17,13 +16,16 @@ class Logins:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._refused: set[str] = set()  # since this process began
+        self._working: set[str] = set()
 
     @contextmanager
     def to(self, section: str) -> Iterator[None]:
         """A new password is tried at once. So is the old one, by the first run after its first refusal."""
         key, server = f"login {section}", getattr(self._context.settings, section)
-        with self._context.turn() as turn:
-            refusal, now = turn.session.get(Incident, key), turn.now
+        refusal, now = None, self._context.clock()
+        if key not in self._working:
+            with self._context.turn() as turn:
+                refusal = incidents.of(turn, key)
         resting = (
             refusal
             and (refusal.times > 1 or key in self._refused)
@@ -35,10 +37,12 @@ class Logins:
             yield
         except LoginRefusedError as error:
             self._refused.add(key)
+            self._working.discard(key)
             tried = login.fingerprint(server, section)
             with self._context.turn() as turn:
                 incidents.note(turn, key, str(error), tried)
             raise
+        self._working.add(key)
         if refusal:
             with self._context.turn() as turn:
                 incidents.clear(turn, key)

@@ -6,19 +6,22 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 
 from bot import inbox
-from bot.games.calendar.steps import advance
+from bot.games.calendar.steps import advance, next_step
 from bot.games.context import Context
 from bot.games.editor.acts import rank_acts
 from bot.games.entries.reminders import remind
 from bot.games.orders.ordering import next_round_number
 from bot.games.restoring import replay
 from bot.games.views.status import mailbox_state
+from bot.inbox import caps
 from bot.mailtext import LARGEST_MAIL
 from bot.registry.models import UnreadMail
 from bot.transport.mailbox import Item, Mail, Mailbox, Position, Unfetched
 
 # Microsoft is known to list a mail half an hour before it hands it over.
 ASK_AGAIN_FOR = timedelta(minutes=35)
+
+_UNREAD = select(UnreadMail)
 
 
 class Read:
@@ -30,10 +33,9 @@ class Read:
             self._since = min(each for each in (invitations, turn.games.set_at, state.read) if each)
             self._last_read = state.read or self._since
             self._positions = {folder: Position(*reached) for folder, reached in state.positions.items()}
-            unread = turn.session.scalars(select(UnreadMail))
+            unread = turn.session.scalars(_UNREAD)
             self._unread = {Item(each.folder, each.validity, each.uid): each.next_round for each in unread}
             self._replaying = replay.expected(turn) is not None
-            rank_acts(turn, all_mail_is_read=False)
         self._still_unread: set[Item] = set()
         self.next_due: datetime | None = None
 
@@ -43,7 +45,10 @@ class Read:
 
     def run(self, stopping: Callable[[], bool]) -> bool:
         """False if a step fell due during the read, which must then begin again."""
-        self.next_due = advance(self._context, None)
+        with self._context.turn() as turn:
+            caps.release(turn)
+            rank_acts(turn, all_mail_is_read=False)
+            self.next_due = step.due if (step := next_step(turn)) else None
         for mail in self._mailbox.new_mail(self._positions, self._since, LARGEST_MAIL, self._unread):
             if stopping():
                 self.until = self._last_read

@@ -96,6 +96,7 @@ def _record_failures() -> None:
     op.add_column("outgoing", sa.Column("asks_since", sa.DateTime()))
     op.create_index("ix_outgoing_asks_since", "outgoing", ["asks_since"])
     op.create_index("ix_log_who", "log", ["who"])
+    op.create_index("ix_log_what", "log", ["what"])
     op.add_column("games", sa.Column("set_at", sa.DateTime()))
     op.add_column("games", sa.Column("briefings", sa.JSON(), nullable=False, server_default="[]"))
     op.create_table(
@@ -127,7 +128,6 @@ def _add_marks() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_mark"),
         sa.UniqueConstraint("name", name="uq_mark_name"),
     )
-    op.create_index("ix_mark_state", "mark", ["state"])
 
 
 def _required(**columns: Any) -> list[sa.Column[Any]]:

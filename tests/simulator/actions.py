@@ -79,7 +79,8 @@ def the_editor_gives_a_command(season, chance):
     n = chance.choice(_OTHERS)
     who = name(n)
     season.world.command(*chance.choice([
-        ("enter", who, *form(n).split("\n")), ("enter", who, "Final tactics: 2"), ("withdraw", who), ("reinstate", who),
+        ("enter", who, *form(n).split("\n")), ("enter", who, "Final tactics: 2"), ("withdraw", who),
+        ("reinstate", who),
         ("rename", who, "--chariot", "Nova"), ("remit", who), ("postpone", 1), ("foreword", "Quirites!"),
         ("resend", who), ("resend", "list"), ("players", "add", "Novus 30", address(30)), ("retry", 1),
         ("players", "address", who, f"moved{n}@example.org"), ("players", "forget", who), ("resume",),

@@ -12,6 +12,7 @@ from bot.games.trouble.finding import troubles
 from bot.games.views import facts
 from bot.notices import announcements, answers, attacks, editors, mails
 from bot.registry.models import Games, Key, Outgoing, Phase, SeatState, Sending, UnreadMail
+from tests.simulator.world import DAY
 from tests.stage import EDITOR, LETTERS, LIST, SECOND, address, name
 
 DILIGENT = (0, 1)
@@ -49,6 +50,15 @@ class Watch:
         letter, views = LETTERS[mail.text]
         games, repeated = views.games.id, mail.text in self._texts
         self._texts.add(mail.text)
+        if turn.games.resumed_at and turn.games.resumed_at > self.world.now + 300 * DAY:
+            self.excused.add(turn.games.id)  # an editor has vouched for a wrong clock
+        step = (
+            isinstance(letter, mails.Opening | mails.LineUp | mails.Results)
+            or announcements.TooFewEntered in mail
+        )
+        assert not step or views.games.now < self.world.now + 300 * DAY or games in self.excused, (
+            "a wrong clock is believed"
+        )
         if mail.to == LIST:
             assert not _SECRET.search(mail.subject + mail.text + mail.html), "a post holds a secret"
             if isinstance(letter, mails.Results):
@@ -89,9 +99,8 @@ class Watch:
         if (stamp := turn.games.site_due is None and (site, self._marks)) and stamp not in self._pages:
             self._pages[stamp] = True
             for page in site.rglob("*.*"):
-                assert not _SECRET.search(text := page.read_text(encoding="utf-8")), (
-                    f"{page.name} holds a secret"
-                )
+                text = page.read_text(encoding="utf-8")
+                assert not _SECRET.search(text), f"{page.name} holds a secret"
                 if page.suffix == ".json":
                     self._publish((page.parent.name, page.stem, "record"), json.loads(text))
 

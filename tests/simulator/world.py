@@ -67,7 +67,7 @@ class Smtp(ListSmtp):
 
 @cache
 def _engine(path):
-    """One for each path, whatever file lies there: compiling its statements afresh would take most of the time."""
+    """One for each path, whatever file lies there, as a new one must compile every statement afresh."""
     engine = connection.open_registry(path)
     event.listen(engine, "commit", lambda _: World.running and World.running.effect())
     return engine

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from bot.games.context import Turn
 from bot.games.restoring import marks
@@ -10,6 +10,7 @@ from bot.notices.log import Act, Entered, Reinstated, Withdrew
 from bot.registry.models import LogLine, Phase, Seat
 
 _LATEST_MAIL = select(LogLine.at).where(LogLine.fingerprint.is_not(None)).order_by(LogLine.at.desc()).limit(1)
+_LATER = select(LogLine).where(LogLine.at > bindparam("after"), LogLine.games_id == bindparam("games"))
 _ORDERS = (Entered.code, Withdrew.code, Reinstated.code)
 _LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
 
@@ -43,8 +44,8 @@ def rank_acts(turn: Turn, *, all_mail_is_read: bool) -> None:
     latest = max(
         [latest_arrival(turn), *(slot.due for slot in turn.games.slots if slot.done and slot.due <= turn.now)]
     )
-    acts = select(LogLine).where(LogLine.at > (latest if all_mail_is_read else max(latest, turn.now)))
-    lines = {line.id: line for line in turn.session.scalars(acts.filter_by(games_id=turn.games.id))}
+    after = latest if all_mail_is_read else max(latest, turn.now)
+    lines = {line.id: line for line in turn.session.scalars(_LATER, {"games": turn.games.id, "after": after})}
     for line in lines.values():
         line.at = min(line.at, turn.now)
     # Only an order for a player leaves a stamp.

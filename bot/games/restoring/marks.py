@@ -14,6 +14,9 @@ from bot.registry.models import Mark, MarkState
 Kind = Literal["step", "expiry", "act", "dates", "takeover"]
 
 
+_UNSETTLED = select(Mark).where(Mark.state != MarkState.WRITTEN).order_by(Mark.id)
+
+
 class Body(TypedDict):
     """It holds no secret: of anything secret, its name has only a keyed hash."""
 
@@ -47,7 +50,8 @@ def leave(turn: Turn, kind: Kind, name: str, after: datetime, **facts: Any) -> N
 
 
 def in_state(turn: Turn, state: MarkState) -> Sequence[Mark]:
-    return turn.session.scalars(select(Mark).filter_by(state=state).order_by(Mark.id)).all()
+    """Of any state but WRITTEN, in which nearly all are."""
+    return [mark for mark in turn.session.scalars(_UNSETTLED) if mark.state == state]
 
 
 def body_of(mark: Mark) -> Body:

@@ -11,7 +11,7 @@ from bot.games.trouble import incidents
 from bot.notices import log, troubles
 from bot.notices.notice import Notice
 from bot.registry import backups
-from bot.registry.models import Incident, Mark, MarkState
+from bot.registry.models import Mark, MarkState
 
 LONGEST_OVERDUE = timedelta(days=14)
 _MOST_NAMED = 12
@@ -20,7 +20,7 @@ _MOST_NAMED = 12
 def stop(turn: Turn) -> troubles.Stop | None:
     if missing := marks.in_state(turn, MarkState.MISSING):
         return behind(turn, list(missing))
-    if failed := turn.session.get(Incident, incidents.REPLAY):
+    if failed := incidents.of(turn, incidents.REPLAY):
         mark = turn.session.scalars(select(Mark).filter_by(name=failed.error)).one()
         lost = [described(each) for each in marks.in_state(turn, MarkState.LOST)]
         return troubles.NotReproduced(described(mark), lost[-_MOST_NAMED:])

@@ -1,10 +1,10 @@
 """The one list of troubles. `overview`, `check` and the editors' mails all draw on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
@@ -13,7 +13,8 @@ from bot.games.restoring import stops
 from bot.games.trouble import incidents
 from bot.games.views.status import mailbox_state
 from bot.notices import troubles as told
-from bot.registry.models import Audience, Bounce, Incident, LogLine, Outgoing, Sending, UnreadMail
+from bot.notices.log import SetAside
+from bot.registry.models import Audience, Bounce, LogLine, Outgoing, Sending, UnreadMail
 from bot.transport.failures import Whose
 
 OUTAGE_WORTH_A_MAIL = timedelta(minutes=30)
@@ -28,6 +29,11 @@ _UNSETTLED = (
 )
 
 
+_UNREAD = select(UnreadMail).order_by(UnreadMail.arrived)
+_ASIDE = select(LogLine).filter_by(games_id=bindparam("games"), what=SetAside.code)
+_BOUNCED = select(Bounce.address)
+
+
 class Found(NamedTuple):
     trouble: told.Trouble
     key: str  # the editors are mailed once for each, for as long as it lasts
@@ -35,8 +41,8 @@ class Found(NamedTuple):
 
 
 def troubles(turn: Turn) -> list[Found]:
-    sources = (_of_the_bot, _of_reading, _of_sending, _of_recipients)
-    return [found for source in sources for found in source(turn)]
+    mails = turn.session.scalars(_UNSETTLED).all()
+    return [*_of_the_bot(turn), *_of_reading(turn), *_of_sending(turn, mails), *_of_recipients(turn, mails)]
 
 
 def _of_the_bot(turn: Turn) -> Iterator[Found]:
@@ -44,7 +50,7 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
         yield Found(stop, f"stop {stop.code}")
     if refusal := turn.context.refusal:
         yield Found(told.SettingsRefused(refusal), f"settings {refusal}")
-    failed = {each.key: each for each in turn.session.scalars(select(Incident))}
+    failed = incidents.every(turn)
     if step := failed.get(incidents.STEP):
         yield Found(told.StepFailed(step.error), f"step {step.error}")
     if unmarked := failed.get(incidents.MARKS):
@@ -61,9 +67,9 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
 
 def _of_reading(turn: Turn) -> Iterator[Found]:
     mailbox, slot = mailbox_state(turn), slots.next_slot(turn)
-    unread = turn.session.scalars(select(UnreadMail).order_by(UnreadMail.arrived)).all()
+    unread = turn.session.scalars(_UNREAD).all()
     if mailbox.failing_since and mailbox.error:
-        refused = turn.session.get(Incident, "login imap")
+        refused = incidents.of(turn, "login imap")
         lasting = refused or turn.now - mailbox.failing_since >= OUTAGE_WORTH_A_MAIL
         yield Found(told.Outage(turn.local(mailbox.failing_since), mailbox.error), "outage", bool(lasting))
     elif slot and not unread and _is_left_undone(turn, slot.due, mailbox.read):
@@ -73,8 +79,7 @@ def _of_reading(turn: Turn) -> Iterator[Found]:
         if each.uid:
             trouble = told.MailUnread(each.folder, turn.local(each.arrived), each.error, not each.set_aside)
         yield Found(trouble, f"unread {each.folder} {each.uid}", each.set_aside)
-    aside = select(LogLine).filter_by(games_id=turn.games.id, what="set_aside")
-    for line in turn.session.scalars(aside):
+    for line in turn.session.scalars(_ASIDE, {"games": turn.games.id}):
         yield Found(
             told.MailSetAside(line.id, name_at(turn, line.who), line.facts["error"]), f"aside {line.id}"
         )
@@ -84,8 +89,7 @@ def _is_left_undone(turn: Turn, due: datetime, read: datetime | None) -> bool:
     return (read or due) <= due < turn.now - IDLE_TOO_LONG and not stops.stop(turn)
 
 
-def _of_sending(turn: Turn) -> Iterator[Found]:
-    mails = turn.session.scalars(_UNSETTLED).all()
+def _of_sending(turn: Turn, mails: Sequence[Outgoing]) -> Iterator[Found]:
     queued = [mail for mail in mails if mail.state == Sending.QUEUED]
     if stopped := [mail for mail in queued if mail.whose in (Whose.ACCOUNT, Whose.SERVICE)]:
         since = min(mail.first_refused or turn.now for mail in stopped)
@@ -105,10 +109,10 @@ def _of_sending(turn: Turn) -> Iterator[Found]:
         yield Found(trouble, f"post {post.id} {post.state}")
 
 
-def _of_recipients(turn: Turn) -> Iterator[Found]:
+def _of_recipients(turn: Turn, mails: Sequence[Outgoing]) -> Iterator[Found]:
     """One for each address."""
     found: dict[str, Found] = {}
-    for mail in turn.session.scalars(_UNSETTLED).all():
+    for mail in mails:
         since, known = mail.first_refused or turn.now, mail.audience != Audience.STRANGER
         if mail.audience == Audience.LIST or mail.games_id != turn.games.id or mail.recipient in found:
             continue
@@ -122,7 +126,7 @@ def _of_recipients(turn: Turn) -> Iterator[Found]:
                 told.MailDelayed(who, turn.local(since), error), f"late {mail.recipient}"
             )
     yield from found.values()
-    for address in turn.session.scalars(select(Bounce.address)):
+    for address in turn.session.scalars(_BOUNCED):
         if address not in found and address != turn.settings.mail.list:
             yield Found(told.Bounced(name_at(turn, address)), f"to {address}")
 

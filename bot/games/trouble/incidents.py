@@ -1,6 +1,6 @@
 """Failures that leave no other trace in the registry."""
 
-from sqlalchemy import bindparam, delete
+from sqlalchemy import bindparam, delete, select
 
 from bot.config import Settings
 from bot.games.context import Turn
@@ -8,7 +8,16 @@ from bot.registry.models import Incident
 
 STEP, SITE, TEMPLATE, MARKS, BACKUP, REPLAY = "step", "site", "template", "marks", "backup", "replay"
 
+_EVERY = select(Incident)
 _CLEAR = delete(Incident).where(Incident.key == bindparam("which"))
+
+
+def every(turn: Turn) -> dict[str, Incident]:
+    return {each.key: each for each in turn.session.scalars(_EVERY)}
+
+
+def of(turn: Turn, key: str) -> Incident | None:
+    return every(turn).get(key)
 
 
 def note(turn: Turn, key: str, error: str, detail: str | None = None) -> None:

@@ -1,6 +1,6 @@
 """The mails to the editors: an alarm for new trouble, and a briefing at each of the few steps."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from bot.games.context import Turn
 from bot.games.mail.queue import tell_editors, write_to_editor
@@ -12,15 +12,14 @@ from bot.notices.troubles import Stop
 from bot.registry.models import AlreadyTold, Audience, Outgoing, Sending
 
 _MOST_IN_A_MAIL = 20
+_TOLD = select(AlreadyTold).where(AlreadyTold.key.between(bindparam("first"), bindparam("last")))
 _STEPS = {kind.code: kind for kind in kinds_of(editors.Step)}
 
 
 def raise_alarms(turn: Turn) -> None:
     """Trouble that has passed is reported again if it comes back."""
     found, prefix = troubles(turn), f"{turn.games.id} trouble "
-    told = turn.session.scalars(
-        select(AlreadyTold).where(AlreadyTold.key.between(prefix, f"{prefix}~"))
-    ).all()
+    told = turn.session.scalars(_TOLD, {"first": prefix, "last": f"{prefix}~"}).all()
     for row in told:
         if row.key.removeprefix(prefix) not in (each.key for each in found):
             turn.session.delete(row)

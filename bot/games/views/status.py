@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
@@ -12,11 +12,13 @@ from bot.notices import log
 from bot.registry.models import LogLine, MailboxState, Outgoing, Phase, SeatState, Sending, Slot
 from bot.rules.round import winner
 
+_MAILBOX = select(MailboxState).filter_by(mailbox=bindparam("name"))
+
 
 def mailbox_state(turn: Turn) -> MailboxState:
     """Of a mailbox that has never been tried, a row that is not stored yet."""
     name = f"{turn.settings.imap.username} at {turn.settings.imap.host}"
-    return turn.session.get(MailboxState, name) or MailboxState(mailbox=name, positions={})
+    return turn.session.scalar(_MAILBOX, {"name": name}) or MailboxState(mailbox=name, positions={})
 
 
 def shown(turn: Turn, moment: datetime | None) -> str | None:

@@ -1,0 +1,49 @@
+"""A slice of the seeds that `make simulate` plays, and proof that the simulator can fail."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.games.calendar import questions
+from bot.games.restoring import marks, stops
+from tests.simulator.actions import story_of
+from tests.simulator.play import failure_of, shrunk
+
+FAULTS = {
+    "a registry that is behind goes on": (marks, "unknown", lambda turn, texts: []),
+    "a clock a year ahead is believed": (stops, "LONGEST_OVERDUE", timedelta(days=9999)),
+    "a late question moves nothing": (questions, "hold_up", lambda turn: None),
+}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_season_keeps_every_promise(tmp_path, seed):
+    if failure := failure_of(tmp_path, seed, story_of(seed)):
+        raise failure
+
+
+@pytest.mark.parametrize(
+    ("fault", "seed", "story", "words"),
+    [
+        ("a registry that is behind goes on", 2, [("a_second_bot_takes_over", 371116)], "behind goes on"),
+        ("a clock a year ahead is believed", 1, [("the_clock_jumps", 1)], "wrong clock"),
+        (
+            "a late question moves nothing",
+            11,
+            [
+                ("the_laptop_sleeps", 330592),
+                ("the_editor_answers_a_stop", 113039),
+                ("the_laptop_sleeps", 718167),
+            ],
+            "too few",
+        ),
+    ],
+)
+def test_a_fault_that_is_put_back_is_found(tmp_path, monkeypatch, fault, seed, story, words):
+    monkeypatch.setattr(*FAULTS[fault])
+    assert words in str(failure_of(tmp_path, seed, story))
+
+
+def test_a_failing_story_shrinks_to_what_it_needs(tmp_path, monkeypatch):
+    monkeypatch.setattr(*FAULTS["a clock a year ahead is believed"])
+    assert shrunk(tmp_path, 1, [("all_is_mended", 0), ("the_clock_jumps", 1)]) == [("the_clock_jumps", 1)]
