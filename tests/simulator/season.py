@@ -90,8 +90,7 @@ class Season:
             world.put_in_place(backups.newest(world.folder / "ludi.sqlite3"))
             world.restart()
         elif isinstance(stop, troubles.NotReproduced):
-            if not world.command("call-off", "--yes"):
-                self.begin_next_games()
+            assert world.command("call-off", "--yes"), world.printed.getvalue()
         elif stop and not world.skew:
             world.command("resume")
 

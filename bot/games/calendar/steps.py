@@ -11,6 +11,7 @@ from bot.games.entries import seats
 from bot.games.entries.unanswered import use_proposals
 from bot.games.restoring import marks, replay
 from bot.games.rounds import racing
+from bot.games.settings.apply import apply_settings
 from bot.registry.models import Mark, Phase, Slot
 
 _SLOTS: dict[str, Callable[[Turn, Slot], None]] = {
@@ -39,7 +40,17 @@ def advance(context: Context, until: datetime | None) -> datetime | None:
             step = next_step(turn)
             if step is None or until is None or step.due > until:
                 return step.due if step else None
-            step.take()
+            if not (begins := _awaits_the_configured_games(turn)):
+                step.take()
+        if begins:
+            apply_settings(context, context.settings, None)
+
+
+def _awaits_the_configured_games(turn: Turn) -> bool:
+    """A replay from a copy of earlier games goes on into the later ones, though their dates are past."""
+    mark, wanted = replay.expected(turn), turn.settings.games.id
+    ended = turn.games.phase == Phase.OVER and turn.games.id != wanted
+    return ended and mark is not None and marks.body_of(mark)["games"] == wanted
 
 
 def next_step(turn: Turn) -> Step | None:
@@ -83,7 +94,9 @@ def _expire(turn: Turn, moment: datetime) -> None:
 def _again(turn: Turn, mark: Mark) -> None:
     body, slot, done = marks.body_of(mark), slots.next_slot(turn), True
     if body["games"] != turn.games.id:
-        raise replay.NotReproducedError(mark.name)
+        if body["kind"] == "step":
+            raise replay.NotReproducedError(mark.name)
+        return replay.passed(turn, mark, done=body["kind"] != "act")
     replay.rewind(turn, datetime.fromisoformat(body["at"]))
     if body["kind"] == "step":
         if not slot or (slot.step, slot.round) != (body["facts"]["step"], body["facts"]["round"]):
@@ -95,4 +108,4 @@ def _again(turn: Turn, mark: Mark) -> None:
         _expire(turn, datetime.fromisoformat(body["after"]) - _AFTER)
     elif body["kind"] == "act":
         done = replay.redo_act(turn, mark)
-    replay.passed(turn, mark, done=done)
+    return replay.passed(turn, mark, done=done)

@@ -22,7 +22,7 @@ from bot.notices import edits, entries, log
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.problems import to_mend
 from bot.reading import Doubt, read_text
-from bot.registry.models import Incident, MarkState, Outgoing, Phase, Player, SeatState
+from bot.registry.models import Outgoing, Phase, Player, SeatState
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
 from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
@@ -161,17 +161,19 @@ def postpone(turn: Turn, editor: str, days: int) -> None:
 
 
 def call_off(turn: Turn, editor: str, reason: str) -> None:
-    _refuse_if_over(turn)
-    if turn.games.phase == Phase.WAITING:
+    """It also ends a replay that cannot reproduce what was published."""
+    if incidents.of(turn, incidents.REPLAY):
+        incidents.clear(turn, incidents.REPLAY)
+        marks.abandon(turn)
+    elif turn.games.phase == Phase.WAITING:
         raise RefusalError(
             "Nothing has been announced yet. Stop the bot, or change the dates in the settings."
         )
-    if turn.session.get(Incident, incidents.REPLAY):
-        incidents.clear(turn, incidents.REPLAY)
-        for mark in [*marks.in_state(turn, MarkState.EXPECTED), *marks.in_state(turn, MarkState.LOST)]:
-            mark.state = MarkState.WRITTEN
+    else:
+        _refuse_if_over(turn)
     log_act(turn, editor, log.CalledOff())
-    ending.call_off(turn, EditorCalledOff(), _for_the_list(reason))
+    if turn.games.phase != Phase.OVER:
+        ending.call_off(turn, EditorCalledOff(), _for_the_list(reason))
 
 
 def foreword(turn: Turn, editor: str, text: str) -> None:

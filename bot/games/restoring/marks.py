@@ -54,6 +54,14 @@ def in_state(turn: Turn, state: MarkState) -> Sequence[Mark]:
     return [mark for mark in turn.session.scalars(_UNSETTLED) if mark.state == state]
 
 
+def abandon(turn: Turn) -> None:
+    """Gives up the replay of the games that it has stopped in. That of later games goes on."""
+    expected = in_state(turn, MarkState.EXPECTED)
+    for mark in [*in_state(turn, MarkState.LOST), *expected]:
+        if mark.state == MarkState.LOST or mark.body["games"] == expected[0].body["games"]:
+            mark.state = MarkState.WRITTEN
+
+
 def body_of(mark: Mark) -> Body:
     return cast(Body, mark.body)
 

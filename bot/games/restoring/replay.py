@@ -89,7 +89,10 @@ _BY_NAME = {
 def passed(turn: Turn, mark: Mark, *, done: bool) -> None:
     """The calendar becomes what it was after the mark. After the last mark, the list is told."""
     mark.state = MarkState.WRITTEN if done else MarkState.LOST
-    for slot, due in zip(turn.games.slots, marks.body_of(mark)["calendar"], strict=False):
+    body = marks.body_of(mark)
+    for slot, due in zip(
+        turn.games.slots, body["calendar"] if body["games"] == turn.games.id else (), strict=False
+    ):
         slot.due = datetime.fromisoformat(due)
     if expected(turn):
         return
