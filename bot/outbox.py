@@ -28,6 +28,7 @@ _QUEUED = (
     .where(_THE_MAIL, Outgoing.state == Sending.QUEUED)
 )
 _SENT = update(Outgoing).where(_THE_MAIL).values(state=Sending.SENT, sent=bindparam("when"), error=None)
+_IN_FLIGHT = update(Outgoing).where(_THE_MAIL).values(in_flight=True)
 _QUEUE = (
     select(
         Outgoing.id,
@@ -77,6 +78,7 @@ class Outbox:
         self._record_taken()
         with self.context.turn() as turn:
             refusals.readdress_posts(turn)
+            line_up = any(each.line_up for each in turn.games.rounds)  # it names a time, so it must not wait
             rows = [
                 row for row in turn.run(_QUEUE) if not this.only_editors or row.audience == Audience.EDITOR
             ]
@@ -92,7 +94,13 @@ class Outbox:
             ]
             # Recipients take turns while the account is blamed, in case it is only they who are refused.
             last = {row.recipient: row.tried for row in rows if row.whose == Whose.ACCOUNT}
-            due.sort(key=lambda row: (not row.urgent, last.get(row.recipient) or _NEVER))
+            due.sort(
+                key=lambda row: (
+                    not row.urgent,
+                    last.get(row.recipient) or _NEVER,
+                    not (line_up and row.audience == Audience.LIST),
+                )
+            )
             if due:
                 # A registry that cannot be written fails here, before a mail goes that it could not record.
                 turn.session.execute(update(Outgoing).where(Outgoing.id == due[0].id).values(tried=turn.now))
@@ -102,6 +110,8 @@ class Outbox:
         with self.context.engine.begin() as connection:
             if not (mail := connection.execute(_QUEUED, {"number": number}).first()):
                 return
+            if mail.audience == Audience.LIST:
+                connection.execute(_IN_FLIGHT, {"number": number})
         try:
             self._deliver(mail)
         except (RefusedError, ServerError) as failure:

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.games.context import Surroundings
+from tests.beacon import CHAIN, Relay
 from tests.real_stage import RealStage
 from tests.servers import PASSWORD, Dovecot, has_dovecot
 from tests.stage import INVITATIONS, LETTERS, Stage
@@ -100,3 +101,11 @@ def no_unexpected_faults(request, caplog):
     errors = [each.getMessage() for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     if "faults" not in request.keywords:
         assert not [each for each in errors if "set aside" in each or "cannot go on" in each]
+
+
+@pytest.fixture
+def relay(monkeypatch):
+    monkeypatch.setattr("bot.rules.beacon.QUICKNET", CHAIN)
+    with Relay() as server:
+        yield server
+        server.shutdown()

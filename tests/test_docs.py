@@ -52,7 +52,7 @@ def test_every_link_and_file_that_a_page_names_exists(page):
     ] == []
 
 
-def test_the_editors_guide_leads_from_init_to_a_winner(ludi, new_real_stage, tmp_path, monkeypatch):
+def test_the_editors_guide_leads_from_init_to_a_winner(ludi, new_real_stage, relay, monkeypatch):
     guide = (ROOT / "docs/editors.md").read_text(encoding="utf-8").split("\n## ")[1]
     blocks = re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL)
     (dialogue,) = [text for kind, text in blocks if kind == "text"]
@@ -89,12 +89,12 @@ def test_the_editors_guide_leads_from_init_to_a_winner(ludi, new_real_stage, tmp
             f"[{section}]\n" + "".join(f"{k} = {toml(v)}\n" for k, v in keys.items()),
             text,
         )
-    stage.file.write_text(text)
+    stage.file.write_text(re.sub(r"# relays = .*", f'relays = ["{relay.url}"]', text))
     for words in steps[1:-1]:
         ludi(*words, on=stage)
     while (status := ludi("status", "--json", on=stage))["phase"] != "over":
         stage.now, seen = (
-            datetime.fromisoformat(status["next"]["due"]).astimezone(ROME).replace(second=1),
+            datetime.fromisoformat(status["next"]["due"]).astimezone(ROME).replace(second=5),
             len(stage.sent),
         )
         ludi(*steps[-1], "--once", on=stage)

@@ -138,12 +138,19 @@ def looking(call: typer.Context) -> Iterator["Turn"]:
 
 @contextmanager
 def acting(call: typer.Context) -> Iterator["Turn"]:
+    from bot.games.context import RefusalError
+    from bot.games.editor.acts import log_refusal
     from bot.service.guarding import save_backup
 
     with opened(call, writing=True) as context:
         refuse_if_behind(context)
-        with context.turn() as turn:
-            yield turn
+        try:
+            with context.turn() as turn:
+                yield turn
+        except RefusalError:
+            with context.turn() as turn:
+                log_refusal(turn, TERMINAL, call.info_name or "")
+            raise
         if turn.acts:
             save_backup(context)
 

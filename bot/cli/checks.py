@@ -12,9 +12,12 @@ from bot.games.views import facts
 from bot.games.views.status import slot_facts
 from bot.notices.troubles import NotRunning, Outage, SendingStopped
 from bot.registry.models import Phase
+from bot.transport import drand
 from bot.transport.failures import ServerError
 from bot.transport.mailbox import Mailbox
 from bot.transport.smtp import SmtpSender
+
+A_PAST_ROUND = 1000
 
 
 class Finding(NamedTuple):
@@ -31,6 +34,12 @@ def examine(context: Context) -> tuple[list[Finding], list[dict[str, Any]]]:
 
 
 def _servers(settings: Settings) -> Iterator[Finding]:
+    if settings.dice.beacon:
+        try:
+            drand.fetch(settings.dice.relays, A_PAST_ROUND)
+            yield Finding("ok", "beacon", "A relay gives true signatures.")
+        except drand.RelayError as error:
+            yield Finding("wrong", "beacon", f"{error} Check the network and dice.relays.")
     mailbox = Mailbox(settings.imap)
     try:
         yield Finding("ok", "imap", f"Logged in. The bot reads {', '.join(reversed(mailbox.folders()))}.")

@@ -169,10 +169,27 @@ def resend(
     typer.echo(f"Mails queued again for {recipients[0]}: {len(recipients)}.")
 
 
+@app.command()
+def beacon(
+    call: typer.Context,
+    signature: Annotated[
+        str | None, typer.Argument(help="Or a relay's whole answer. [default: standard input]")
+    ] = None,
+) -> None:
+    """Give the bot the drand signature that the results wait for, when it can reach no relay."""
+    from bot.games.editor import commands
+
+    text = _typed() if signature is None else signature
+    with acting(call) as turn:
+        commands.paste_signature(turn, TERMINAL, text)
+    typer.echo("The signature is true. The bot will run the round with it.")
+
+
 @contextmanager
 def _ordering(call: typer.Context) -> Iterator["Turn"]:
     """An order given after a start must not reach that round, however late the bot is."""
     from bot.games.calendar import slots
+    from bot.games.context import RefusalError
     from bot.games.restoring import replay
 
     with acting(call) as turn:
@@ -184,7 +201,7 @@ def _ordering(call: typer.Context) -> Iterator["Turn"]:
             and ahead[0].window is None
             and any(each.step == "start" and each.due <= turn.now for each in ahead)
         ):
-            fail("A start is overdue, and comes first. Run `ludi run --once`, then try again.")
+            raise RefusalError("A start is overdue, and comes first. Run `ludi run --once`, then try again.")
         yield turn
 
 

@@ -44,14 +44,17 @@ def import_(
             rows = read_players(file)
             changes = import_players(turn, TERMINAL, rows, year or turn.games.year)
         except RefusalError as error:
-            fail(f"{file.name}: {error}\nNothing was imported.")
+            raise RefusalError(f"{file.name}: {error}\nNothing was imported.") from None
     if as_json:
         return print_json(changes)
     for each in changes:
         edits = "; ".join(f"{key} {old} -> {new}" for key, (old, new) in each["changed"].items())
-        typer.echo(f"added    {each['name']}" if each["added"] else f"changed  {each['name']}: {edits}")
-    added = sum(each["added"] for each in changes)
-    return typer.echo(f"{added} added, {len(changes) - added} changed, {len(rows) - len(changes)} unchanged.")
+        if each["added"] or edits:
+            typer.echo(f"added    {each['name']}" if each["added"] else f"changed  {each['name']}: {edits}")
+        if "left_alone" in each:
+            typer.echo(f"left alone  {each['name']}: {each['left_alone']}")
+    added, changed = (sum(bool(each[key]) for each in changes) for key in ("added", "changed"))
+    return typer.echo(f"{added} added, {changed} changed, {len(rows) - added - changed} unchanged.")
 
 
 @players.command("list")

@@ -35,6 +35,7 @@ def verify(
     announced: Annotated[
         str | None, typer.Option("--hash", help="The hash from the list's first mail.")
     ] = None,
+    seal: Annotated[str | None, typer.Option(help="The seal from the round's line-up.")] = None,
     as_json: Json = False,
 ) -> None:
     """Replay a round's record, and show its rolls in words."""
@@ -57,6 +58,8 @@ def verify(
         faults = [f"{file.name} is not a sound record: {error}"]
     if not faults and announced and announced.strip().lower() != record["seed_hash"]:
         faults = [f"the seed's hash is {record['seed_hash']}, which is not the one announced"]
+    if not faults and seal and seal.strip().lower() != record.get("seal", {}).get("hash"):
+        faults = ["its seal is not the one announced"]
     if as_json:
         print_json({"ok": not faults, "faults": faults, "seed_hash": None if faults else record["seed_hash"]})
         raise typer.Exit(FAILURE if faults else 0)
@@ -68,6 +71,11 @@ def verify(
     typer.echo(
         "as announced." if announced else "Compare that with the first mail of these games on the list."
     )
+    if "seal" in record:
+        typer.echo(
+            f"It opens this seal, for drand's round {record['beacon']['round']}:\n{record['seal']['hash']}"
+        )
+        typer.echo("as announced." if seal else "Compare both with the line-up.")
 
 
 def _in_order(files: Sequence[Path]) -> list[Path]:

@@ -11,6 +11,7 @@ from typing import Any
 import pydantic
 
 from bot.config.sections import (
+    Dice,
     GamesSettings,
     Limits,
     MailSettings,
@@ -67,6 +68,7 @@ def _explain(error: Mapping[str, Any]) -> str:
                 GamesSettings,
                 RoundDates,
                 RulesSettings,
+                Dice,
                 MailSettings,
                 Server,
                 Limits,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import pydantic
@@ -113,6 +114,29 @@ class RulesSettings(Section):
     points: dict[Literal["quarter", "semi", "final"], list[Annotated[int, Field(ge=0, le=10**6)]]] = {}
 
 
+class Dice(Section):
+    beacon: bool = False
+    relays: Annotated[tuple[Line, ...], Field(min_length=1)] = (
+        "https://api.drand.sh",
+        "https://api2.drand.sh",
+        "https://api3.drand.sh",
+        "https://drand.cloudflare.com",
+    )
+
+    @field_validator("relays")
+    @classmethod
+    def _over_tls(cls, relays: tuple[str, ...]) -> tuple[str, ...]:
+        for url in map(urlsplit, relays):
+            if not url.hostname or url.scheme not in (
+                "https",
+                *(["http"] if is_loopback(url.hostname) else []),
+            ):
+                raise ValueError(
+                    "write each whole address, beginning with https://; http is only for this machine"
+                )
+        return relays
+
+
 class MailSettings(Section):
     address: Address
     list: Address
@@ -179,6 +203,7 @@ class Settings(Section):
 
     games: GamesSettings
     rules: RulesSettings = RulesSettings()
+    dice: Dice = Dice()
     mail: MailSettings
     imap: Server
     smtp: Server

@@ -14,6 +14,7 @@ from sqlalchemy.orm import undefer_group
 
 from bot import inbox, site
 from bot.config import Settings
+from bot.config.sections import Dice
 from bot.demo.cast import cast
 from bot.demo.watching import Letters, WatchedRenderer
 from bot.games.calendar import slots
@@ -84,7 +85,7 @@ class _Games:
         self.letters: Letters = {}
         self.romans = {each.email: each for each in cast(RULEBOOKS[settings.games.rulebook])[:players]}
         mail = settings.mail.model_copy(update={"editors": settings.mail.editors or ("editor@example.org",)})
-        settings = settings.model_copy(update={"mail": mail})
+        settings = settings.model_copy(update={"mail": mail, "dice": Dice()})  # it asks no relay
         surroundings = Surroundings(
             clock=lambda: self.now,
             derive=lambda _, purpose: hashlib.sha256(purpose.encode()).digest(),

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from bot.games import orders
+from bot.games.orders.asking import is_correctable
+from bot.games.views import facts
+from bot.games.views.secrecy import came_before, shown_entry, withheld_fields
 from bot.inbox import holds
 from bot.inbox.incoming import Incoming
 from bot.notices import entries, proof
@@ -28,6 +31,8 @@ def decide(
     if blanks := _filling_blanks(incoming, player, proven, fields_of(allowed)):
         done = orders.carry_out(turn, player, [Enter(blanks)], incoming.given)
         allowed = without(allowed, [Enter(blanks)])
+        if not proven:
+            turn.seat_for(player).keyless = incoming.given.line
     elif _repeats_the_entry(incoming, player, fields_of(allowed)):
         done, allowed = [entries.Unchanged([])], without(allowed, of_kind(Enter, allowed))
     return [*done, *objections], _hold(incoming, player, allowed, answered) if allowed else None
@@ -35,7 +40,7 @@ def decide(
 
 def _at_once(incoming: Incoming, player: Player, answered: Hold | None) -> list[Notice]:
     turn, wanted = incoming.turn, list(incoming.reading.orders)
-    if answered and holds.is_correctable(answered) and of_kind(Enter, wanted):
+    if answered and is_correctable(answered) and of_kind(Enter, wanted):
         seat, asked = turn.seat_for(player), orders.OrderTime.of(answered)
         current = {
             name: value
@@ -51,10 +56,11 @@ def _at_once(incoming: Incoming, player: Player, answered: Hold | None) -> list[
 
 
 def _filling_blanks(incoming: Incoming, player: Player, proven: bool, allowed: Entry) -> Entry:
-    """A first entry needs no proof: its confirmation goes to the listed address, where a forgery is seen."""
+    """A first entry in time needs no proof: a forgery is seen in its confirmation, at the listed address."""
     reading, seat = incoming.reading, incoming.turn.seat(player)
-    entry = seat.entry if seat else {}
-    if not _is_plainly_theirs(incoming, player) or (entry and not proven):
+    entry = [*(seat.entry if seat else ()), *withheld_fields(incoming.turn.book, seat)]
+    late = incoming.given.stamp[0] > facts.deadline(incoming.turn, seat).timestamp()
+    if not _is_plainly_theirs(incoming, player) or ((entry or late) and not proven):
         return {}
     sure = allowed if reading.certain else reading.labelled
     return {name: value for name, value in allowed.items() if name not in entry and sure.get(name) == value}
@@ -63,7 +69,10 @@ def _filling_blanks(incoming: Incoming, player: Player, proven: bool, allowed: E
 def _repeats_the_entry(incoming: Incoming, player: Player, fields: Entry) -> bool:
     seat = incoming.turn.seat(player)
     return bool(
-        fields and seat and _is_plainly_theirs(incoming, player) and fields.items() <= seat.entry.items()
+        fields
+        and seat
+        and _is_plainly_theirs(incoming, player)
+        and fields.items() <= shown_entry(incoming.turn.book, seat).items()
     )
 
 
@@ -76,7 +85,10 @@ def _is_plainly_theirs(incoming: Incoming, player: Player) -> bool:
 def _hold(incoming: Incoming, player: Player, held: Sequence[Order], answered: Hold | None) -> Hold:
     hold = holds.place(incoming, player.email or "", held)
     # After "yes, but ...", the whole is asked about again, with the change in it.
-    if answered and answered.open and answered.proposed and answered.writer == hold.writer:
+    mergeable = (
+        answered and answered.open and answered.proposed and not came_before(player, answered.stamp[1])
+    )
+    if answered and mergeable and answered.writer == hold.writer:
         hold.orders, hold.proposed = joined(answered.orders, held), True
         hold.proven, hold.own = hold.proven and answered.proven, hold.own and answered.own
         answered.close()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.games.context import RefusalError
 from bot.games.editor import commands
+from bot.games.editor.acts import log_refusal
 from bot.games.mail.queue import write_to_editor
 from bot.games.orders import OrderTime
 from bot.games.players.roster import player_named
@@ -23,7 +24,8 @@ from bot.notices.troubles import LongOverdue
 from bot.registry.models import Hold
 
 _COMMAND = re.compile(
-    r"(?:(?P<overview>overview)|(?P<foreword>foreword)|(?P<resume>resume)|enter for:? (?P<player>\S.{0,120}?)"
+    r"(?:(?P<overview>overview)|(?P<foreword>foreword)|(?P<resume>resume)|(?P<beacon>beacon)"
+    r"|enter for:? (?P<player>\S.{0,120}?)"
     r"|postpone (?:by )?(?P<days>[0-9]{1,4}) days?)[ .:!]*",
     re.IGNORECASE,
 )
@@ -106,9 +108,12 @@ def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> 
             if not isinstance(stops.stop(turn), LongOverdue):
                 raise RefusalError("The bot is not waiting for a word about its clock.")
             replay.resume(turn, editor)
+        elif command["beacon"]:
+            commands.paste_signature(turn, editor, rest)
         elif command["foreword"]:
             commands.foreword(turn, editor, rest)
     except RefusalError as refusal:
+        log_refusal(turn, editor, text.split()[0].lower())
         _reply(incoming, editor, [told.NotDone(str(refusal))])
     else:
         _reply(

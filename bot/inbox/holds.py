@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from bot.games import orders
-from bot.games.entries.unanswered import would_be_used
 from bot.games.mail.keys import QUESTION
+from bot.games.orders import asking
+from bot.games.orders.asking import Asking
 from bot.games.players.roster import player_at
 from bot.inbox.incoming import Incoming
-from bot.inbox.replies import Asking, reply_to_player, reply_to_stranger
+from bot.inbox.replies import reply_to_player, reply_to_stranger
 from bot.notices import log, proof
 from bot.notices.notice import Notice
 from bot.reading import Doubt
 from bot.registry.models import Alias, Hold, Player
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
+from bot.rules.orders import Order
 
 TIMES_ASKED = 2
 
@@ -39,52 +40,8 @@ def place(incoming: Incoming, address: str, held: Sequence[Order] = (), command:
     return hold
 
 
-def is_correctable(hold: Hold) -> bool:
-    """Whether a corrected line confirms its entry lines, as a yes would."""
-    return hold.open and hold.proposed and hold.proven and hold.own and bool(of_kind(Enter, hold.orders))
-
-
 def question(incoming: Incoming, hold: Hold, *, answerable: bool = True) -> Asking:
-    turn = incoming.turn
-    asked, writer = player_at(turn, hold.address), player_at(turn, hold.writer)
-    elsewhere = hold.writer != hold.address and not writer
-    used = hold.promised = would_be_used(turn, turn.seat(asked) if asked else None, hold)
-    notices = [_why(incoming, hold, asked, writer), *map(_shown, hold.orders)]
-    if answerable:
-        notices.append(proof.YesOrNo(adds_address=elsewhere, lapses=not used))
-    notices += [proof.MayCorrect()] if is_correctable(hold) else []
-    notices += [proof.UsedIfUnanswered()] if used else []
-    return Asking(
-        hold.token, notices, orders.lapse_at_next_start(turn, hold.orders, orders.OrderTime.of(hold))
-    )
-
-
-def _why(incoming: Incoming, hold: Hold, asked: Player | None, writer: Player | None) -> proof.Question:
-    if hold.asked > 1:
-        return proof.AskedAgain()
-    if incoming.answers_earlier_games:
-        return proof.AskedWhichGames()
-    if writer and writer is not asked:
-        return proof.CameFromRival()  # one player is never shown another's address
-    if hold.writer != hold.address and not writer:
-        return proof.CameFromElsewhere(hold.writer)
-    if not hold.proposed:
-        return proof.AskedForProof()
-    return proof.ProposedForAnother() if asked and not hold.own else proof.Proposed()
-
-
-def _shown(order: Order) -> Notice:
-    match order:
-        case Enter():
-            return proof.HeldEntry(order.fields)
-        case CancelAttack():
-            return proof.HeldCancelling(order.round)
-        case Attack():
-            return proof.HeldAttack(order.action, order.factio, order.round)
-        case Withdraw():
-            return proof.HeldWithdrawal()
-        case Reinstate():
-            return proof.HeldReinstating()
+    return asking.question(incoming.turn, hold, incoming.answers_earlier_games, answerable=answerable)
 
 
 def settle(incoming: Incoming, hold: Hold, player: Player) -> log.MailOutcome:

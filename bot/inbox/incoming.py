@@ -9,12 +9,13 @@ from sqlalchemy import select
 from bot.games.context import Turn
 from bot.games.mail.keys import KEY, QUESTION, tokens_in
 from bot.games.orders import OrderTime
+from bot.games.orders.asking import shown_fields
 from bot.games.players.roster import player_at
+from bot.games.views.secrecy import shown_entry
 from bot.mailtext import Envelope, Machine, Opened
 from bot.notices.problems import ToMend, to_mend
 from bot.reading import Reading, Situation, read
 from bot.registry.models import Audience, Hold, Key, Outgoing, Phase, Player
-from bot.rules.orders import fields_of
 
 _MOST_QUOTED = 8
 
@@ -38,7 +39,7 @@ class Incoming:
         situation = Situation(
             subject=turn.games.subject,
             name=self.sender.name if self.sender else "",
-            entry={**(seat.entry if seat else {}), **fields_of(self.hold.orders if self.hold else ())},
+            entry={**shown_entry(turn.book, seat), **(shown_fields(turn, self.hold) if self.hold else {})},
             next_round=coming.name if coming else None,
             own_mails=_OwnMails(self),
         )

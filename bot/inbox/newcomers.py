@@ -2,7 +2,7 @@
 
 from bot.games import orders
 from bot.games.context import Turn
-from bot.games.players.roster import enrol, player_named
+from bot.games.players.roster import enrol, namesake, shares_a_mailbox
 from bot.inbox import holds
 from bot.inbox.incoming import Incoming
 from bot.inbox.replies import reply_to_player, reply_to_stranger
@@ -33,6 +33,8 @@ def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
         reply_to_stranger(incoming, [entries.NotOpenYet()])
     elif not _call_is_open(turn):
         reply_to_stranger(incoming, [entries.EntriesClosed()])
+    elif shares_a_mailbox(turn, incoming.envelope.sender):
+        reply_to_stranger(incoming, [told.MailboxTaken()])
     elif reading.fields:
         held: list[Order] = [Enter(reading.fields), *of_kind(Attack, reading.orders)]
         return _ask(incoming, holds.place(incoming, incoming.envelope.sender, held))
@@ -57,12 +59,17 @@ def _ask(incoming: Incoming, hold: Hold) -> log.MailOutcome:
 def _admit(incoming: Incoming, hold: Hold) -> log.MailOutcome:
     """On a yes, or on the name that was asked for. Any other change is shown, and asked about again."""
     turn, more = incoming.turn, incoming.reading
+    if shares_a_mailbox(turn, hold.address):
+        hold.close()
+        reply_to_stranger(incoming, [told.MailboxTaken()], hold.address)
+        return log.Dropped()
     gives_name = not _name_is_free(turn, hold) and more.name and not more.doubts and not hold.proposed
     hold.orders = joined(hold.orders, [Enter(more.fields), *of_kind(Attack, more.orders)])
     hold.proposed = hold.proposed or bool(more.doubts)
     if not (_name_is_free(turn, hold) and (more.answer or gives_name)):
         return _ask(incoming, hold)
     player = enrol(turn, str(fields_of(hold.orders)["player"]), hold.address)
+    turn.seat_for(player).newcomer = True
     confirmed = hold.orders if more.answer else of_kind(Enter, hold.orders)
     notices = orders.carry_out(turn, player, confirmed, orders.OrderTime.of(hold))
     hold.keep([order for order in hold.orders if order not in confirmed])
@@ -73,4 +80,4 @@ def _admit(incoming: Incoming, hold: Hold) -> log.MailOutcome:
 
 def _name_is_free(turn: Turn, hold: Hold) -> bool:
     name = fields_of(hold.orders).get("player")
-    return name is not None and not player_named(turn, str(name))
+    return name is not None and not namesake(turn, str(name))

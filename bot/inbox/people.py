@@ -13,7 +13,7 @@ from bot.notices.newcomers import NotListed
 from bot.notices.notice import Notice
 from bot.reading import Doubt, MailKind, Reading
 from bot.reading.topic import is_on_topic
-from bot.registry.models import Bounce, Hold, Phase, Player
+from bot.registry.models import Bounce, Hold, LogLine, Phase, Player
 from bot.rules.names import name_key
 
 
@@ -60,7 +60,11 @@ def _named(incoming: Incoming, sender: Player | None) -> Player | None:
     if not name or (sender and sender.name_key == name_key(name)):
         return None
     named = player_named(incoming.turn, name)
-    return named if named and named.email else None
+    # Its question would show the order to an address that an editor has just set.
+    moved = named and named.readdressed and incoming.turn.session.get_one(LogLine, named.readdressed)
+    return (
+        named if named and named.email and not (moved and moved.games_id == incoming.turn.games.id) else None
+    )
 
 
 def _answer_player(

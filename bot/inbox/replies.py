@@ -1,10 +1,10 @@
 """Putting the reply to a mail together, and into that mail's thread."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.games.mail.queue import write_to, write_to_stranger
+from bot.games.orders.asking import Asking
 from bot.games.views import facts
 from bot.games.views.prospects import what_is_wanted, what_next, what_stands
 from bot.inbox.caps import Allowance, count
@@ -23,15 +23,6 @@ _EXTRAS = {
     Extra.SESTERCES: answers.NoSesterces(),
     Extra.DEFENCE: answers.NoDefence(),
 }
-
-
-@dataclass(frozen=True)
-class Asking:
-    """The question about a hold: its words, and the token that an answer returns."""
-
-    token: str = ""
-    notices: Sequence[Notice] = ()
-    pressing: bool = False  # the orders lapse at the next start
 
 
 def reply_to_player(

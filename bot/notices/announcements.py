@@ -1,6 +1,7 @@
 """Parts of the mails to the list."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from bot.notices import samples
 from bot.notices.notice import Notice, sample
@@ -83,3 +84,15 @@ class TheInvited(Notice):
 
 class NobodyToInvite(Notice):
     pass
+
+
+class Sealed(Notice):
+    beacon: int = sample(657413)
+    signed: datetime = sample(samples.MOMENT)
+    seal: str = sample("0" * 64)
+
+
+class BystanderFined(Notice):
+    name: str = sample(samples.NAME)
+    action: str = sample("sabotage")
+    victim: str = sample("Gaius Iulius Corvus")

@@ -77,3 +77,7 @@ class NoSesterces(Notice):
 
 class NoDefence(Notice):
     pass
+
+
+class Withheld(Notice):
+    fields: Sequence[str] = sample(("tactics",))

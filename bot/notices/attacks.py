@@ -78,3 +78,15 @@ class AttackRoundSkipped(Notice):
 
 class BanEarned(Notice):
     pass
+
+
+class FromTheStands(Notice):
+    pass
+
+
+class AttackNotDrawn(Notice):
+    attack: AttackView = sample(samples.ATTACK)
+
+
+class AnyAttackCancelled(Notice):
+    pass

@@ -66,3 +66,8 @@ class Alarm(Notice):
 
 class ActsLost(Notice):
     acts: Sequence[Notice] = sample((TakenOver(),))
+
+
+class CrowdedOut(Notice):
+    name: str = sample(samples.NAME)
+    newcomers: int = sample(9)

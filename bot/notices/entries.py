@@ -97,3 +97,11 @@ class TooLateToReinstate(Objection):
 
 class NotOpenYet(Objection):
     pass
+
+
+class ReplacedWhole(Notice):
+    pass
+
+
+class GiveAllRatings(Objection):
+    pass

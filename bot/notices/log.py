@@ -136,6 +136,14 @@ class CalledOff(Act):
     pass
 
 
+class Pasted(Act):
+    pass
+
+
+class Refused(Logged):
+    command: str = sample("enter")
+
+
 class Resumed(Act):
     pass
 
@@ -174,4 +182,8 @@ class CalendarMoved(Notice):
 
 
 class TakenOver(Notice):
+    pass
+
+
+class BeaconNamed(Notice):
     pass

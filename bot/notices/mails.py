@@ -85,6 +85,7 @@ class LineUp(Post):
     round: RoundView = sample(samples.ROUND)
     races: Sequence[Sequence[Chariot]] = sample(((samples.CHARIOT,),))
     racing_editors: Sequence[str] = sample((samples.NAME,))
+    sealed: announcements.Sealed | None = sample(announcements.Sealed.example())
 
 
 class Results(Post):

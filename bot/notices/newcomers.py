@@ -26,3 +26,7 @@ class Welcome(Notice):
 
 class NotListed(Notice):
     pass
+
+
+class MailboxTaken(Notice):
+    pass

@@ -56,3 +56,7 @@ class TacticsStay(Notice):
 
 class MayAttack(Notice):
     factio: str = sample("red")
+
+
+class MayStillAttack(Notice):
+    factio: str = sample("red")

@@ -21,6 +21,6 @@ def games(book: Rulebook) -> GamesView:
         id="ludi", title="Ludi", subject="Ludi", champion="winner", host="the aedile", year=MOMENT.year,
         timezone="UTC", address="ludi@example.org", website=None, book=book,
         terms={"dirty_actions": True, "uncover_percent": 100, "rerun_final": False, "points": {}},
-        open=True, counts=True, seats=16, phase="entries", called_off=False,
+        beacon=False, open=True, counts=True, seats=16, phase="entries", called_off=False,
         invitations=MOMENT, deadline=MOMENT, rounds=[ROUND], next_round=ROUND, now=MOMENT,
     )  # fmt: skip

@@ -117,3 +117,9 @@ class MarksFail(Trouble):
 
 class BackupFails(Trouble):
     error: str = sample(samples.ERROR)
+
+
+class NoSignature(Trouble):
+    beacon: int = sample(657413)
+    link: str = sample("https://api.drand.sh/")
+    error: str = sample(samples.ERROR)

@@ -35,6 +35,7 @@ class GamesView:
     website: str | None
     book: Rulebook
     terms: RuleSettings
+    beacon: bool
     open: bool
     counts: bool
     seats: int
@@ -70,6 +71,7 @@ class PlayerView:
     had_turn: bool
     may_be_reinstated: bool
     entry: Entry
+    withheld: Sequence[str]  # fields that were ordered before an editor set the address
     missing: Sequence[str]
     faults: Sequence[Problem]
     complete: bool

@@ -69,6 +69,9 @@ class Player(Base):
     name_key: Mapped[str] = mapped_column(unique=True)
     email: Mapped[str | None] = mapped_column(unique=True)  # the listed address; None once forgotten
     fines: Mapped[int] = mapped_column(default=0)
+    # The line of the log at which an editor last set the address. Orders from before it are not shown there.
+    readdressed: Mapped[int | None]
+    forgotten: Mapped[list[str] | None] = mapped_column(JSON)  # keyed hashes of the erased addresses
 
 
 class Alias(Base):
@@ -116,6 +119,8 @@ class Games(Base):
     terms: Mapped[RuleSettings] = mapped_column(JSON)
     year: Mapped[int]
     counts: Mapped[bool] = mapped_column(default=True)  # for the general list
+    beacon: Mapped[bool] = mapped_column(default=False)
+    bystanders: Mapped[bool] = mapped_column(default=False)  # whether they may order dirty actions
     phase: Mapped[Phase] = mapped_column(String, default=Phase.WAITING)
     called_off: Mapped[bool] = mapped_column(default=False)
     site_due: Mapped[datetime | None]  # set while the website is behind
@@ -153,6 +158,10 @@ class Round(Base):
     skipped: Mapped[bool] = mapped_column(default=False)
     started: Mapped[bool] = mapped_column(default=False)
     finished: Mapped[bool] = mapped_column(default=False)
+    beacon_round: Mapped[int | None]
+    signature: Mapped[str | None]
+    seal: Mapped[str | None]
+    line_up: Mapped[list[int] | None] = mapped_column(JSON)  # its mails, until one is known to have gone
     heading: Mapped[Heading | None] = mapped_column(JSON, deferred=True)
     # Public facts about each player in the round, by player number, for the commentator.
     past_form: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)
@@ -185,6 +194,11 @@ WITHDRAWAL = "withdrawal"
 """The subject of a seat's stamp, like the names of the form's fields."""
 
 
+def attack_subject(number: int) -> str:
+    """The same, for the dirty action of a round."""
+    return f"plot {number}"
+
+
 class Seat(Base):
     """A player's part in one games."""
 
@@ -202,6 +216,8 @@ class Seat(Base):
     had_turn: Mapped[bool] = mapped_column(default=False)
     substitute: Mapped[bool] = mapped_column(default=False)
     gave_up_seat: Mapped[bool] = mapped_column(default=False)  # by the latest withdrawal
+    newcomer: Mapped[bool] = mapped_column(default=False)
+    keyless: Mapped[int | None]  # the log line of a first entry that came without proof
     in_place_of: Mapped[int | None]  # the player whose withdrawal freed this seat
     extended: Mapped[bool] = mapped_column(default=False)
     reminded: Mapped[bool] = mapped_column(default=False)
@@ -230,6 +246,13 @@ class PendingAttack(Base):
     # The seed of the choice among several victims. It is never published, since readers could then
     # work out who the attacker may have been.
     lot: Mapped[bytes]
+    # From the round's start on: the names at that time. Without a victim, no attempt is made.
+    attacker: Mapped[str | None]
+    victim: Mapped[str | None]
+
+    @property
+    def subject(self) -> str:
+        return attack_subject(self.round)
 
 
 class Key(Base):
@@ -325,6 +348,7 @@ class Outgoing(Base):
     not_before: Mapped[datetime | None]
     tried: Mapped[datetime | None]  # on the first mail of each batch, and on each that is refused
     whose: Mapped[str | None]  # of the latest refusal
+    in_flight: Mapped[bool] = mapped_column(default=False)  # of a post: SMTP may have taken it
     urgent: Mapped[bool] = mapped_column(default=False)  # it goes first, and waits behind no other mail
     # For a question that must be answered by the next start: when the mail that it is about arrived.
     asks_since: Mapped[datetime | None] = mapped_column(index=True)

@@ -43,14 +43,19 @@ class Attempt:
 
 def choose_victim(attacker: str, factio: str, races: Sequence[Mapping[str, str]], lot: Dice) -> str | None:
     """`races` map each player to their factio. None means that the order lapses."""
-    own_race = next(race for race in races if attacker in race)
-    if own_race[attacker] == factio:
+    own_race = next((race for race in races if attacker in race), {})
+    if own_race.get(attacker) == factio:
         return None
     for among in ([own_race], races):
         victims = [player for race in among for player, colour in race.items() if colour == factio]
         if victims:
             return victims[lot.roll(len(victims)) - 1]
     return None
+
+
+def is_drawn(orders: int, lot: Dice) -> bool:
+    """Whether a bystander's order is carried out, as one of so many from bystanders."""
+    return lot.roll(orders) == 1
 
 
 def judge(action: Action, uncover_percent: int, dice: Dice) -> Verdict:

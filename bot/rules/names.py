@@ -9,13 +9,18 @@ LONGEST_NAME = 100
 
 # Joiners are invisible too, but Persian, Indic scripts and emoji cannot be written without them.
 JOINERS = "\u200c\u200d"
+# Letters and symbols by their category, but blank to the eye.
+_BLANKS = set("\u2800\u3164\uffa0\u115f\u1160\u17b4\u17b5\U0001d159")
+_TWINS = str.maketrans("I1|0", "lllO")
 _ADDRESS = re.compile(r"\S@[\w-]+\.\w")
 
 
 def name_problem(field: str, name: str) -> Problem | None:
     if len(name) > LONGEST_NAME:
         return Problem("name_too_long", field, str(LONGEST_NAME))
-    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in JOINERS for c in name):
+    if any(
+        unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in JOINERS for c in name
+    ) or _BLANKS & set(name):
         return Problem("name_has_controls", field)
     if _ADDRESS.search(name):
         return Problem("name_is_address", field)
@@ -31,3 +36,16 @@ def name_key(name: str) -> str:
     return "".join(
         c for c in letters if unicodedata.category(c)[0] in "LMNS" and not unicodedata.combining(c)
     )
+
+
+def look_of(name: str) -> str:
+    """The same for names that only look alike, as with a Cyrillic letter among Latin ones."""
+    letters = unicodedata.normalize("NFKD", name)
+    return name_key((letters if letters.isascii() else "".join(map(_latin_twin, letters))).translate(_TWINS))
+
+
+def _latin_twin(letter: str) -> str:
+    from confusable_homoglyphs.confusables import confusables_data
+
+    twins = () if letter.isascii() else confusables_data.get(letter, ())
+    return next((twin["c"] for twin in twins if twin["c"].isascii()), letter)

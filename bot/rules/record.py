@@ -22,6 +22,7 @@ class RuleSettings(TypedDict):
     uncover_percent: int
     rerun_final: bool
     points: dict[str, list[int]]
+    bystanders: NotRequired[bool]  # whether players who are not racing may order dirty actions
 
 
 class Heading(TypedDict):
@@ -76,7 +77,20 @@ class RaceRecord(TypedDict):
     results: list[Result]  # the finishers in order, then the others by lane
 
 
+class Beacon(TypedDict):
+    round: int
+    signature: str
+
+
+class Seal(TypedDict):
+    hash: str  # as the line-up gave it
+    chariots: list[str]  # in the field's order: a salt or, for one that did not start, its hash
+    attempts: list[list[str]]  # a salt, and the author's salt if uncovered or else the author's hash
+
+
 class Record(Heading):
+    beacon: NotRequired[Beacon]
+    seal: NotRequired[Seal]
     seed: str
     seed_hash: str
     draw_rolls: list[list[int]]

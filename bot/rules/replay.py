@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from bot.rules import bracket
+from bot.rules.beacon import is_signature_of
 from bot.rules.dirty import Action, Attempt
-from bot.rules.record import RECORD_VERSION, Heading, Record
+from bot.rules.record import RECORD_VERSION, Beacon, Heading, Record
 from bot.rules.round import play
 from bot.rules.rulebook import Rulebook
 from bot.rules.rulebooks import RULEBOOKS
+from bot.rules.seal import seal_of
 
 
 class RecordError(ValueError):
@@ -46,16 +48,20 @@ def _replay(record: Record) -> Record:
         "its field does not fit its round",
     )
     _require(len(set(players)) == len(players), "a player stands in it twice")
+    bystanders = record["terms"].get("bystanders")
     attempts = [
         Attempt(each["ticket"], Action(each["action"]), each["victim"], each["culprit"])
         for each in record["attempts"]
     ]
     _require(
-        len({each.ticket for each in attempts}) == len(attempts) <= len(players),
+        len({each.ticket for each in attempts}) == len(attempts)
+        and (bystanders or len(attempts) <= len(players)),
         "it has too many attempts, or one twice",
     )
     _require(
-        all(each.victim in players and each.attacker in (None, *players) for each in attempts),
+        all(
+            each.victim in players and (bystanders or each.attacker in (None, *players)) for each in attempts
+        ),
         "an attempt names an outsider",
     )
     _require(
@@ -75,8 +81,22 @@ def _replay(record: Record) -> Record:
     # A chariot that did not start shows no setup. Should the replay start it, any will show the difference.
     anything = book.setup({line.name: 1 for line in book.form}, final=False)
     return play(
-        _heading(record), seed, {player: setups.get(player, anything) for player in players}, attempts
+        _heading(record),
+        seed,
+        {player: setups.get(player, anything) for player in players},
+        attempts,
+        _beacon(record),
     )
+
+
+def _beacon(record: Record) -> Beacon | None:
+    if "beacon" not in record and "seal" not in record:
+        return None
+    number, signature = record["beacon"]["round"], record["beacon"]["signature"]
+    _require(is_signature_of(number, signature), f"its signature is not drand's for round {number}")
+    sealed = seal_of(_heading(record), record) == record["seal"]["hash"]
+    _require(sealed, "its tactics, attempts or field are not those that were sealed at the start")
+    return {"round": number, "signature": signature}
 
 
 def _check_version(version: object) -> None:

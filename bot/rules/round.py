@@ -4,9 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from bot.rules import bracket, dirty
+from bot.rules.beacon import mixed
 from bot.rules.dice import SeededDice, seed_hash
 from bot.rules.dirty import Attempt, Fate, Verdict
-from bot.rules.record import AttemptRecord, Chariot, Heading, Lane, RaceRecord, Record, Result, Running
+from bot.rules.record import (
+    AttemptRecord,
+    Beacon,
+    Chariot,
+    Heading,
+    Lane,
+    RaceRecord,
+    Record,
+    Result,
+    Running,
+)
 from bot.rules.rulebook import Setup, Starter
 from bot.rules.rulebooks import RULEBOOKS
 
@@ -17,23 +28,34 @@ def line_up(heading: Heading, seed: bytes) -> list[list[Chariot]]:
     return _draw(heading, SeededDice(seed, "draw"))
 
 
-def play(heading: Heading, seed: bytes, setups: Mapping[str, Setup], attempts: Sequence[Attempt]) -> Record:
+def play(
+    heading: Heading,
+    seed: bytes,
+    setups: Mapping[str, Setup],
+    attempts: Sequence[Attempt],
+    beacon: Beacon | None = None,
+) -> Record:
+    """The draw uses the seed alone, as it comes before the beacon."""
+    dice = mixed(seed, beacon["signature"]) if beacon else seed
     draw_dice = SeededDice(seed, "draw")
     races = _draw(heading, draw_dice)
     # Ticket order says nothing of who ordered what, or when.
     attempts = sorted(attempts, key=lambda attempt: attempt.ticket)
-    tried = [_try(attempt, seed, heading["terms"]["uncover_percent"]) for attempt in attempts]
+    tried = [_try(attempt, dice, heading["terms"]["uncover_percent"]) for attempt in attempts]
     fates = dirty.fates(zip(attempts, (Verdict(each["verdict"]) for each in tried), strict=True))
-    return {
-        **heading,
+    record: Record = {
+        **heading,  # type: ignore[typeddict-item]
         "seed": seed.hex(),
         "seed_hash": seed_hash(seed),
         "draw_rolls": draw_dice.rolls,
         "attempts": tried,
         "races": [
-            _run(heading, seed, number, _lanes(race, setups, fates)) for number, race in enumerate(races, 1)
+            _run(heading, dice, number, _lanes(race, setups, fates)) for number, race in enumerate(races, 1)
         ],
     }
+    if beacon:
+        record["beacon"] = beacon
+    return record
 
 
 def qualifiers(record: Record) -> list[Lane]:

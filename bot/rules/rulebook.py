@@ -86,6 +86,13 @@ class Rulebook:
         """Those that may still change once the racing has begun."""
         return [line.name for line in self.form if line.in_final_for]
 
+    @property
+    def ratings(self) -> list[str]:
+        return [line.name for line in self.form if line.kind is FieldKind.RATING]
+
+    def gives_all_ratings_or_none(self, entry: Entry) -> bool:
+        return len({name in entry for name in self.ratings}) < 2
+
     def highest(self, name: str | None) -> int:
         """Of a field that takes a number; 0 for any other."""
         return next((line.highest for line in self.form if line.name == name), 0)

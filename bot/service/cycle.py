@@ -11,10 +11,12 @@ from bot import inbox, site
 from bot.games.calendar.steps import advance
 from bot.games.context import Context
 from bot.games.restoring import replay, stops
+from bot.games.rounds import line_ups
 from bot.games.trouble import incidents, telling
 from bot.games.views.status import mailbox_state
 from bot.notices.troubles import LongOverdue, Stop
 from bot.outbox import Outbox, Pass
+from bot.service import beacon
 from bot.service.following import SettingsFollower
 from bot.service.guarding import Guard
 from bot.service.logins import Logins
@@ -45,7 +47,7 @@ class Service:
         self.read_until: datetime | None = None  # all mail up to then has been handled, in this cycle
         self._fault: str | None = None  # of the bot's own, in this cycle
         self._logins = Logins(context)
-        self._paused = False
+        self._paused, self._signed = False, True
         self._reached = False  # the mailbox, in this cycle
         self.guard = Guard(context, marks or MarkFolder(self.mailbox))
         self.follower = SettingsFollower(context)
@@ -60,6 +62,7 @@ class Service:
             done = [self._attempt(self._read)]
             self._paused = self._is_paused()
             done.append(self._attempt(self._send))
+            self.next_due = self.next_due or beacon.signature_due(self.context)
             self._attempt(self._keep_up_the_site)
             if done[0] and not self._fault:
                 with self.context.turn() as turn:
@@ -70,7 +73,7 @@ class Service:
                 "The registry cannot be written: %s. Nothing is lost; it will be tried again.", error.orig
             )
             return False
-        return all(done) and not self._fault
+        return all(done) and self._signed and not self._fault
 
     def resume(self, editor: str, *, alone: bool) -> Stop | None:
         """Returns what stops the bot afterwards. Unless it is `alone`, the running bot does the replay."""
@@ -131,6 +134,7 @@ class Service:
             stop = self._stop()
         if stop:
             return None
+        self._signed = beacon.fetch_signature(self.context)
         try:
             while not (read := Read(self.context, self.mailbox)).run(lambda: self.stopping):
                 pass
@@ -177,6 +181,8 @@ class Service:
 
     def _prepare(self, this: Pass) -> None:
         if not this.only_editors:
+            with self.context.turn() as turn:
+                line_ups.keep_fresh(turn)
             self.guard.secure(reachable=self._reached)
         with self.context.turn() as turn:
             telling.raise_alarms(turn)

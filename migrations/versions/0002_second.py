@@ -19,6 +19,7 @@ def upgrade() -> None:
     _allow_proposals_and_reinstating()
     _record_failures()
     _add_marks()
+    _add_the_beacon_and_secrecy()
 
 
 def _rename() -> None:
@@ -128,6 +129,21 @@ def _add_marks() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_mark"),
         sa.UniqueConstraint("name", name="uq_mark_name"),
     )
+
+
+def _add_the_beacon_and_secrecy() -> None:
+    _add_flags("games", "beacon", "bystanders")
+    _add_flags("outgoing", "in_flight")
+    _add_flags("seat", "newcomer")
+    _add_optional("round", beacon_round=sa.Integer, signature=sa.String, seal=sa.String, line_up=sa.JSON)
+    _add_optional("pending_attack", attacker=sa.String, victim=sa.String)
+    _add_optional("player", readdressed=sa.Integer, forgotten=sa.JSON)
+    _add_optional("seat", keyless=sa.Integer)
+
+
+def _add_optional(table: str, **columns: Any) -> None:
+    for name, kind in columns.items():
+        op.add_column(table, sa.Column(name, kind()))
 
 
 def _required(**columns: Any) -> list[sa.Column[Any]]:

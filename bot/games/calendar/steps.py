@@ -10,7 +10,7 @@ from bot.games.context import Context, Turn
 from bot.games.entries import seats
 from bot.games.entries.unanswered import use_proposals
 from bot.games.restoring import marks, replay
-from bot.games.rounds import racing
+from bot.games.rounds import line_ups, racing
 from bot.games.settings.apply import apply_settings
 from bot.registry.models import Mark, Phase, Slot
 
@@ -54,7 +54,7 @@ def _awaits_the_configured_games(turn: Turn) -> bool:
 
 
 def next_step(turn: Turn) -> Step | None:
-    """None once the games are over, and while the next step waits for mail to go out."""
+    """None once the games are over, and while the next step waits for mail to go out, or for the beacon."""
     if mark := replay.expected(turn):
         return Step(datetime.fromisoformat(marks.body_of(mark)["after"]), lambda: _again(turn, mark))
     slot = slots.next_slot(turn)
@@ -62,13 +62,26 @@ def next_step(turn: Turn) -> Step | None:
         slots.open_window(turn, slot, opened)
     if slot is None or slot.window is not None or questions.hold_up(turn) is slot:
         return None
+    this = turn.games.rounds[slot.round - 1]
+    if slot.step == "results" and this.beacon_round and not this.signature:
+        return None
     if expiry := seats.next_expiry(turn):
         return Step(expiry + _AFTER, lambda: _expire(turn, expiry))
     due = min(slot.due + _AFTER, turn.slot("start", 1).due) if slot.step == "deadline" else slot.due
 
     def take() -> None:
-        of = turn.games.rounds[slot.round - 1].name if slot.round else None
-        marks.leave(turn, "step", _fire(turn, slot), due, step=slot.step, round=slot.round, of=of)
+        name = _fire(turn, slot)
+        dice = {"beacon": this.beacon_round, "signature": this.signature} if slot.round else {}
+        marks.leave(
+            turn,
+            "step",
+            name,
+            due,
+            step=slot.step,
+            round=slot.round,
+            of=this.name if slot.round else None,
+            **dice,
+        )
 
     return Step(due, take)
 
@@ -102,10 +115,14 @@ def _again(turn: Turn, mark: Mark) -> None:
         if not slot or (slot.step, slot.round) != (body["facts"]["step"], body["facts"]["round"]):
             raise replay.NotReproducedError(mark.name)
         slot.window, slot.due = None, datetime.fromisoformat(body["calendar"][slot.position])
+        if signature := body["facts"].get("signature"):
+            turn.games.rounds[slot.round - 1].signature = signature
         if f"{turn.games.id} {_fire(turn, slot)}" != mark.name:
             raise replay.NotReproducedError(mark.name)
     elif body["kind"] == "expiry":
         _expire(turn, datetime.fromisoformat(body["after"]) - _AFTER)
+    elif body["kind"] == "beacon":
+        line_ups.was_published(turn, body["facts"]["round"], body["facts"]["beacon"])
     elif body["kind"] == "act":
         done = replay.redo_act(turn, mark)
     return replay.passed(turn, mark, done=done)

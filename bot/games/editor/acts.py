@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, select
 
 from bot.games.context import Turn
 from bot.games.restoring import marks
-from bot.notices.log import Act, Entered, Reinstated, Withdrew
+from bot.notices.log import Act, Entered, Refused, Reinstated, Withdrew
 from bot.registry.models import LogLine, Phase, Seat
 
 _LATEST_MAIL = select(LogLine.at).where(LogLine.fingerprint.is_not(None)).order_by(LogLine.at.desc()).limit(1)
@@ -28,6 +28,13 @@ def log_act(turn: Turn, editor: str, act: Act, *, public: bool = True) -> LogLin
     if public:
         turn.games.site_due = turn.now
     return line
+
+
+def log_refusal(turn: Turn, editor: str, command: str) -> None:
+    refused = Refused(command)
+    turn.session.add(
+        LogLine(games_id=turn.games.id, at=turn.now, who=editor, what=refused.code, facts=vars(refused))
+    )
 
 
 def latest_arrival(turn: Turn) -> datetime:

@@ -1,5 +1,6 @@
 """What an editor can do during the games."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ from bot.games.mail.keys import KEY, tokens_in
 from bot.games.players import importing, roster
 from bot.games.players.erasure import erase
 from bot.games.restoring import marks
-from bot.games.rounds import ending
+from bot.games.rounds import ending, line_ups
 from bot.games.trouble import incidents
 from bot.games.views import facts
 from bot.notices import edits, entries, log
@@ -72,6 +73,9 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Orde
     # An editor who types a form means its names, however much they look like remarks.
     if reading.doubts - {Doubt.REMARK}:
         raise RefusalError('I cannot be sure of that. Give nothing but lines such as "Driver: Diocles".')
+    # Whether some ratings fit the rest would show what the rest are.
+    if not turn.book.gives_all_ratings_or_none(reading.fields):
+        raise RefusalError(f"Give all the ratings at once: {', '.join(turn.book.ratings)}.")
     free = turn.book.final_fields
     if turn.games.phase == Phase.RACING and any(
         order.same_as_last_time or order.fields.keys() - free for order in of_kind(Enter, reading.orders)
@@ -90,11 +94,11 @@ def reinstate(turn: Turn, editor: str, player: Player) -> None:
 
 def import_players(turn: Turn, editor: str, rows: Sequence[importing.Row], year: int) -> list[dict[str, Any]]:
     changes = importing.import_rows(turn, rows, year)
-    if changes:
-        log_act(turn, editor, log.Imported(len(changes)))
+    if count := sum(bool(each["added"] or each["changed"]) for each in changes):
+        log_act(turn, editor, log.Imported(count))
     for each in changes:
         # Otherwise an editor could get a rival's mail by importing a new address, and nobody would know.
-        if "email" in each["changed"] and turn.games.phase in (Phase.ENTRIES, Phase.RACING):
+        if "email" in each["changed"]:
             _tell_of_new_address(turn, editor, find(turn, each["name"]), each["changed"]["email"][0])
     seats.offer_free_seats(turn)
     return changes
@@ -176,6 +180,13 @@ def call_off(turn: Turn, editor: str, reason: str) -> None:
         ending.call_off(turn, EditorCalledOff(), _for_the_list(reason))
 
 
+def paste_signature(turn: Turn, editor: str, text: str) -> None:
+    """The signature alone, or a relay's whole answer, however a mail client has wrapped it."""
+    found = re.search(r"(?<![0-9a-f])[0-9a-f]{96}(?![0-9a-f])", "".join(text.lower().split()))
+    line_ups.take_signature(turn, found[0] if found else "")
+    log_act(turn, editor, log.Pasted(), public=False)
+
+
 def foreword(turn: Turn, editor: str, text: str) -> None:
     """It replaces one that has not gone out yet. No text takes that one back."""
     _refuse_if_over(turn)
@@ -194,7 +205,7 @@ def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
     if not mails:
         raise RefusalError(f'No mail fits "{which}". Give a mail\'s number, a player\'s name, or "list".')
     log_act(turn, editor, log.Resent([mail.id for mail in mails]), public=False)
-    return [resending.resend(turn, mail) for mail in mails]
+    return resending.resend_all(turn, mails)
 
 
 def forget(turn: Turn, editor: str, player: Player) -> None:
@@ -213,8 +224,8 @@ def forget(turn: Turn, editor: str, player: Player) -> None:
 
 
 def _tell_of_new_address(turn: Turn, editor: str, player: Player, old: str | None) -> None:
-    """The old address and the site show it too, since the new address will be sent the player's secrets."""
-    log_act(turn, editor, log.AddressChanged(player.name))
+    """The old address and the site show it too, since whoever has the new one can order for the player."""
+    player.readdressed = log_act(turn, editor, log.AddressChanged(player.name)).id
     if old:
         queue.write_to_stranger(turn, old, [edits.AddressChangedAway(player.name)]).player_id = player.id
     queue.tell(turn, player, edits.AddressChanged(), with_secrets=False)

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, func, select
 from bot.games.calendar import slots
 from bot.games.context import Turn
 from bot.games.mail.posts import announce
-from bot.games.mail.queue import brief_editors, tell, write_to
+from bot.games.mail.queue import brief_editors, tell, tell_editors, write_to
 from bot.games.players.standings import general_list
 from bot.games.views import facts
 from bot.notices import announcements, editors, mails
@@ -51,7 +51,7 @@ def open_entries(turn: Turn, slot: Slot) -> None:
         turn.seat_for(player).state = SeatState.BANNED
         tell(turn, player, Banned())
     for player in invited:
-        _invite(turn, turn.seat_for(player), opens=deadline)
+        invite(turn, turn.seat_for(player), opens=deadline)
     brief_editors(turn, editors.Opened())
 
 
@@ -67,6 +67,10 @@ def settle(turn: Turn, seat: Seat) -> None:
     in_time = turn.is_open or not turn.slot("deadline").done
     if seat.state == SeatState.INVITED or (in_time and free_seats(turn) > 0):
         seat.state, seat.had_turn = SeatState.SEATED, True
+    elif turn.is_open and not seat.newcomer:
+        newcomers = sum(each.newcomer for each in turn.seats(SeatState.SEATED))
+        if newcomers and turn.first_time("crowded out"):
+            tell_editors(turn, editors.CrowdedOut(seat.player.name, newcomers))
 
 
 def offer_free_seats(turn: Turn) -> None:
@@ -82,7 +86,7 @@ def offer_free_seats(turn: Turn) -> None:
                 _seat(turn, seat)
             else:
                 seat.deadline = _substitutes_time(turn, turn.now)
-                _invite(turn, seat)
+                invite(turn, seat)
 
 
 def take_back(turn: Turn, seat: Seat) -> None:
@@ -158,7 +162,7 @@ def _not_yet_asked(turn: Turn) -> list[Player]:
     return [each.player for each in general_list(turn) if each.player.email and each.player.id not in skip]
 
 
-def _invite(turn: Turn, seat: Seat, opens: Slot | None = None) -> None:
+def invite(turn: Turn, seat: Seat, opens: Slot | None = None) -> None:
     seat.state, seat.had_turn = SeatState.INVITED, True
     dates = ical(turn.context.renderer, facts.games(turn), facts.deadline(turn, seat))
     attached = [(f"{turn.games.id}.ics", "text/calendar", dates)]

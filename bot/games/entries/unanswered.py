@@ -31,5 +31,6 @@ def use_proposals(turn: Turn, moment: datetime) -> None:
         if hold := max(usable, key=lambda each: each.stamp, default=None):
             entry = [Enter(fields_of(hold.orders))]
             done = orders.carry_out(turn, seat.player, entry, orders.OrderTime.of(hold))
+            seat.keyless = seat.keyless or (None if hold.proven else hold.stamp[1])
             hold.keep([order for order in hold.orders if not isinstance(order, Enter)])
             tell(turn, seat.player, ProposalUsed(), *done)

@@ -31,7 +31,8 @@ class News(defaultdict[int, list[Notice]]):
 
     def send(self, turn: Turn) -> None:
         for number, notices in sorted(self.items()):
-            tell(turn, turn.session.get_one(Player, number), *notices)
+            if notices:
+                tell(turn, turn.session.get_one(Player, number), *notices)
 
 
 def write_to(

@@ -35,6 +35,8 @@ def record(turn: Turn, number: int, failure: RefusedError | ServerError) -> Outg
     if (whose in (Whose.ACCOUNT, Whose.SERVICE)) != (mail.whose in (Whose.ACCOUNT, Whose.SERVICE)):
         mail.first_refused = None
     mail.error, mail.whose, mail.tried = str(failure), whose, turn.now
+    # Where the connection broke, the server may have taken it.
+    mail.in_flight = mail.in_flight and isinstance(failure, RefusedError) and whose == Whose.SERVICE
     mail.first_refused = mail.first_refused or turn.now
     if isinstance(failure, RefusedError) and whose in (Whose.RECIPIENT, Whose.MAIL):
         waited = turn.now - mail.first_refused

@@ -1,10 +1,19 @@
 """Sending a mail again."""
 
+from collections.abc import Iterator, Sequence
+
 from sqlalchemy import ColumnElement, delete, select, update
 
 from bot.games.context import RefusalError, Turn
+from bot.games.entries import seats
 from bot.games.mail.keys import KEY, key_for, tokens_in
-from bot.registry.models import Audience, Bounce, Outgoing, Player, Seat, Sending
+from bot.games.mail.queue import tell, write_to
+from bot.games.orders.asking import question
+from bot.games.rounds import line_ups
+from bot.games.views.secrecy import came_before
+from bot.notices.answers import Status
+from bot.notices.mails import Reply
+from bot.registry.models import Audience, Bounce, Hold, Outgoing, Player, Seat, SeatState, Sending
 
 _COPIED = (
     "games_id",
@@ -34,16 +43,42 @@ def owed(turn: Turn, whom: Player | str | None) -> list[Outgoing]:
     return list(mails or turn.session.scalars(theirs.order_by(Outgoing.id.desc()).limit(1)))
 
 
-def resend(turn: Turn, mail: Outgoing) -> Outgoing:
-    """A copy, for the present address of the player or the list, and with the present key."""
-    recipient: str | None = mail.recipient
-    if mail.audience == Audience.PLAYER:
-        recipient = turn.session.get_one(Player, mail.player_id).email
-    elif mail.audience == Audience.LIST:
-        recipient = turn.settings.mail.list
+def resend_all(turn: Turn, mails: Sequence[Outgoing]) -> list[Outgoing]:
+    """What went to a player's earlier address is never copied to the present one, but written afresh."""
+    first = mails[0]
+    player = turn.session.get_one(Player, first.player_id) if first.audience == Audience.PLAYER else None
+    if not (player and player.email):
+        return [_copy(turn, mail) for mail in mails]
+    hold = turn.session.scalar(
+        select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True)
+    )
+    if all(mail.recipient == player.email for mail in mails) and not (
+        hold and came_before(player, hold.stamp[1])
+    ):
+        return [_copy(turn, mail) for mail in mails]
+    for mail in mails:
+        mail.state = Sending.DROPPED if mail.state == Sending.FAILED else mail.state
+    return [mail for mail in _afresh(turn, player, hold) if mail]
+
+
+def _afresh(turn: Turn, player: Player, hold: Hold | None) -> Iterator[Outgoing | None]:
+    seat = turn.seat(player)
+    if seat and seat.state == SeatState.INVITED and not hold:
+        seats.invite(turn, seat)
+        yield seat.asked_by
+    elif hold and hold.orders:
+        asking = question(turn, hold)
+        yield write_to(turn, player, Reply(asking.notices), question=asking.token)
+    else:
+        yield tell(turn, player, Status())
+
+
+def _copy(turn: Turn, mail: Outgoing) -> Outgoing:
+    """With the present key, and for the list's present address."""
+    recipient = turn.settings.mail.list if mail.audience == Audience.LIST else mail.recipient
     if mail.state in (Sending.QUEUED, Sending.WAITING):
         raise RefusalError(f"Mail {mail.id} is still on its way.")
-    if not (recipient and mail.text) or mail.games_id != turn.games.id:
+    if not mail.text or mail.games_id != turn.games.id:
         raise RefusalError(f"Mail {mail.id} belongs to earlier games, or to a player who has been forgotten.")
     copy = Outgoing(**{name: getattr(mail, name) for name in _COPIED}, recipient=recipient, written=turn.now)
     # Under its old Message-ID, a provider would drop the copy as a repeat.
@@ -58,6 +93,9 @@ def resend(turn: Turn, mail: Outgoing) -> Outgoing:
     turn.session.execute(delete(Bounce).where(Bounce.address == recipient))
     if mail.state != Sending.SENT or mail.recipient != recipient:
         mail.state = Sending.DROPPED
+        if (this := line_ups.running(turn)) and mail.id in (this.line_up or ()):
+            turn.session.flush()
+            this.line_up = [copy.id if number == mail.id else number for number in this.line_up or ()]
         # The player's time to answer runs from the copy.
         turn.session.execute(update(Seat).filter_by(asked_by_id=mail.id).values(asked_by_id=copy.id))
     return copy

@@ -33,27 +33,26 @@ def screen(
     turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime
 ) -> tuple[list[Order], list[Notice]]:
     """What the rules allow of the orders, and the reasons for leaving out the rest."""
-    needs_a_chariot = all(_rules(turn, order, given).needs_a_chariot for order in orders)
-    if objection := _bar_to_all_orders(turn, player, needs_a_chariot):
+    if objection := _bar_to_all_orders(turn, player):
         return [], [objection]
+    seat = turn.seat(player)
+    has_a_chariot = turn.games.phase != Phase.RACING or (seat and seat.state == SeatState.SEATED)
     allowed: list[Order] = []
     notices: list[Notice] = []
     for order in orders:
-        kept, told = _rules(turn, order, given).screen(player, allowed)
-        allowed += [kept] if kept else []
-        notices += told
+        rules = _rules(turn, order, given)
+        if rules.needs_a_chariot() and not (has_a_chariot or Reinstate() in allowed):
+            notices += [] if entries.NotRacing() in notices else [entries.NotRacing()]
+        else:
+            kept, told = rules.screen(player, allowed)
+            allowed += [kept] if kept else []
+            notices += told
     return allowed, notices
 
 
 def carry_out(turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime) -> list[Notice]:
     allowed, notices = screen(turn, player, orders, given)
-    done: list[Notice] = []
-    for order in allowed:
-        rules = _rules(turn, order, given)
-        # The reinstating beside it may have been refused.
-        if rules.needs_a_chariot and (objection := _bar_to_all_orders(turn, player, True)):
-            return [*done, *notices, objection]
-        done += rules.carry_out(turn.seat_for(player))
+    done = [told for order in allowed for told in _rules(turn, order, given).carry_out(turn.seat_for(player))]
     return [*done, *notices]
 
 
@@ -71,7 +70,7 @@ def _rules(turn: Turn, order: Order, given: OrderTime) -> Ordering[Order]:
             return Reinstating(turn, order, given)
 
 
-def _bar_to_all_orders(turn: Turn, player: Player, needs_a_chariot: bool) -> entries.Objection | None:
+def _bar_to_all_orders(turn: Turn, player: Player) -> entries.Objection | None:
     seat = turn.seat(player)
     state = seat.state if seat else None
     if turn.games.phase == Phase.OVER:
@@ -80,8 +79,6 @@ def _bar_to_all_orders(turn: Turn, player: Player, needs_a_chariot: bool) -> ent
         return entries.NotOpenYet()
     if state == SeatState.BANNED:
         return entries.Banned()
-    if turn.games.phase == Phase.RACING and state != SeatState.SEATED and needs_a_chariot:
-        return entries.NotRacing()
     if turn.games.phase == Phase.RACING and not turn.next_round():
         return entries.FinalStarted()
     return None

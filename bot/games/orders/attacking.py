@@ -6,14 +6,18 @@ from bot.games.orders.ordering import Ordering, round_meant
 from bot.games.rounds import attacks
 from bot.games.rounds.contenders import next_races, race_of, still_in
 from bot.games.views import facts
+from bot.games.views.secrecy import is_withheld
 from bot.notices import attacks as told
 from bot.notices.entries import Objection, Replaced
 from bot.notices.notice import Notice
-from bot.registry.models import LogLine, PendingAttack, Phase, Player, Round, Seat, SeatState
+from bot.registry.models import LogLine, PendingAttack, Phase, Player, Round, Seat, SeatState, attack_subject
 from bot.rules.orders import Attack, CancelAttack, Order, fields_of
 
 
 class Attacking(Ordering[Attack]):
+    def needs_a_chariot(self) -> bool:
+        return not self.turn.games.bystanders
+
     def locked_by(self) -> list[Round | None]:
         return [self._round]
 
@@ -23,11 +27,12 @@ class Attacking(Ordering[Attack]):
 
     def carry_out(self, seat: Seat) -> list[Notice]:
         turn, meant = self.turn, self._round
-        if seat.state != SeatState.SEATED or meant is None:
+        if meant is None or not (seat.state == SeatState.SEATED or turn.games.bystanders):
             return [told.AttackNeedsSeat()]
-        if self.is_replaced(seat, attacks.subject(meant.number)):
+        if self.is_replaced(seat, attack_subject(meant.number)):
             return [Replaced()]
-        self.stamp(seat, attacks.subject(meant.number))
+        known = not is_withheld(seat, attack_subject(meant.number))
+        self.stamp(seat, attack_subject(meant.number))
         # One mail may order for several rounds.
         source = f"{turn.session.get_one(LogLine, self.given.line).fingerprint} {meant.number}"
         replaces = turn.session.get(PendingAttack, (turn.games.id, seat.player_id, meant.number)) is not None
@@ -42,7 +47,7 @@ class Attacking(Ordering[Attack]):
             lot=turn.context.derive(f"{turn.games.id} lot {source}"),
         )
         turn.session.merge(pending)
-        return [told.AttackTaken(facts.attack(turn, pending), replaces, self._warnings(seat))]
+        return [told.AttackTaken(facts.attack(turn, pending), replaces and known, self._warnings(seat))]
 
     @property
     def _round(self) -> Round | None:
@@ -54,24 +59,28 @@ class Attacking(Ordering[Attack]):
             return told.NoDirtyActions()
         if self._round is None or self._round.skipped or self._round.started:
             return told.RoundClosed(self.order.round)
-        if self.order.factio == {**(seat.entry if seat else {}), **entering}.get("factio"):
-            return told.OwnFactio()
         # An entry in the same mail may yet win the seat.
-        return None if entering or (seat and seat.state == SeatState.SEATED) else told.AttackNeedsSeat()
+        if not (entering or (seat and seat.state == SeatState.SEATED)):
+            return None if self.turn.games.bystanders else told.AttackNeedsSeat()
+        own = {**(seat.entry if seat else {}), **entering}.get("factio")
+        return told.OwnFactio() if self.order.factio == own else None
 
     def _warnings(self, seat: Seat) -> list[Notice]:
         """Where the colour is publicly known to be missing from the games, or from the player's race."""
         turn, factio = self.turn, self.order.factio
-        if turn.games.phase != Phase.RACING:
-            return []
-        if factio not in (chariot["factio"] for chariot in still_in(turn)):
+        if turn.games.phase == Phase.RACING and factio not in (each["factio"] for each in still_in(turn)):
             return [told.FactioIsOut(factio)]
+        if seat.state != SeatState.SEATED:
+            return [told.FromTheStands()]
         own = race_of(next_races(turn), seat.player_id) if turn.next_round() is self._round else []
         elsewhere = own and factio not in (chariot["factio"] for chariot in own)
         return [told.FactioRacesElsewhere(factio)] if elsewhere else []
 
 
 class Cancelling(Ordering[CancelAttack]):
+    def needs_a_chariot(self) -> bool:
+        return not self.turn.games.bystanders
+
     def locked_by(self) -> list[Round | None]:
         return [round_meant(self.turn, self.order.round, self.given.next_round)]
 
@@ -79,9 +88,13 @@ class Cancelling(Ordering[CancelAttack]):
         turn, named = self.turn, self.order.round
         rounds = [round_meant(turn, named, 1)] if named else turn.games.rounds
         meant = [each.number for each in rounds if each and not each.started]
-        numbers = [number for number in meant if not self.is_replaced(seat, attacks.subject(number))]
-        self.stamp(seat, *map(attacks.subject, numbers))
+        numbers = [number for number in meant if not self.is_replaced(seat, attack_subject(number))]
         theirs = [each for each in attacks.waiting(turn, player_id=seat.player_id) if each.round in numbers]
-        if not theirs:
-            return [Replaced() if len(numbers) < len(meant) else told.NothingToCancel()]
-        return [told.AttackCancelled(attacks.drop(turn, each)) for each in theirs]
+        unknown = any(is_withheld(seat, attack_subject(number)) for number in numbers)
+        notices: list[Notice] = []
+        for each in theirs:
+            attacks.drop(turn, each, told.AttackCancelled, notices)
+        self.stamp(seat, *map(attack_subject, numbers))
+        if unknown:
+            return [*notices, told.AnyAttackCancelled()]
+        return notices or [Replaced() if len(numbers) < len(meant) else told.NothingToCancel()]

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from bot.games.context import Turn
 from bot.games.entries import seats
 from bot.games.orders.ordering import Ordering
+from bot.games.views.secrecy import came_before, withheld_fields
 from bot.notices import entries
 from bot.notices.notice import Notice
 from bot.notices.problems import to_mend
@@ -24,16 +25,24 @@ class Entering(Ordering[Enter]):
 
     def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
         turn, book, seat = self.turn, self.turn.book, self.turn.seat(player)
-        entry = seat.entry if seat else {}
+        entry, withheld = seat.entry if seat else {}, withheld_fields(book, seat)
         copied, notices = last_entry(turn, player) if self.order.same_as_last_time else ({}, [])
         fields = {name: value for name, value in {**copied, **self.order.fields}.items() if name != "player"}
         if turn.games.phase == Phase.RACING:
             free = book.final_fields
-            if locked := [name for name in fields if name not in free and fields[name] != entry.get(name)]:
+            if locked := [
+                name
+                for name in fields
+                if name not in free and (name in withheld or fields[name] != entry.get(name))
+            ]:
                 notices.append(entries.Locked(locked))
             fields = {name: value for name, value in fields.items() if name in free}
         elif fields and not entry and self._missed_the_call():
             return None, [entries.EntriesClosed()]
+        # Whether some ratings fit the rest would show what the rest are.
+        if set(withheld) & set(book.ratings) and not book.gives_all_ratings_or_none(fields):
+            notices.append(entries.GiveAllRatings())
+            fields = {name: value for name, value in fields.items() if name not in book.ratings}
         if book.complete(entry) and (faults := book.check({**entry, **fields})):
             # A slip in a correction must not cost a good entry its seat.
             notices.append(entries.EarlierKept(book.at_fault(faults), to_mend(faults, book)))
@@ -46,20 +55,33 @@ class Entering(Ordering[Enter]):
         fields = {name: value for name, value in self.order.fields.items() if name not in overtaken}
         if not fields:
             return [entries.Replaced()]
-        before, was = seat.entry, seat.state
-        seat.entry = {**before, **fields, "player": seat.player.name}
+        before, was, withheld = seat.entry, seat.state, withheld_fields(book, seat)
+        unproven = self._drop_what_was_unproven(seat)
+        seat.entry = {**seat.entry, **fields, "player": seat.player.name}
         self.stamp(seat, *fields)
         if was == SeatState.WITHDRAWN:
             seat.state, seat.queued = SeatState.STANDBY, None
         if book.complete(seat.entry) and was != SeatState.SEATED:
             seat.queued = seat.queued or self.given.line
             seats.settle(self.turn, seat)
-        if book.complete(before) and was != SeatState.WITHDRAWN:
-            changed = [name for name in fields if fields[name] != before.get(name)]
+        if book.complete(before) and was != SeatState.WITHDRAWN and not unproven:
+            changed = [name for name in fields if name in withheld or fields[name] != before.get(name)]
             return [entries.Corrected(changed, overtaken) if changed else entries.Unchanged(overtaken)]
         if seat.state == SeatState.SEATED:
-            return [entries.EntryConfirmed()]
-        return [entries.EntryOnStandby() if book.complete(seat.entry) else entries.EntryUnfinished()]
+            return [entries.EntryConfirmed(), *unproven]
+        return [
+            entries.EntryOnStandby() if book.complete(seat.entry) else entries.EntryUnfinished(),
+            *unproven,
+        ]
+
+    def _drop_what_was_unproven(self, seat: Seat) -> list[Notice]:
+        """A complete entry with proof replaces one without, so that no line of a forger's survives."""
+        whole = self.turn.book.complete({**self.order.fields, "player": seat.player.name})
+        if not (whole and seat.keyless and seat.keyless < self.given.line):
+            return []
+        proven = [name for name, (_, line) in seat.stamps.items() if line != seat.keyless]
+        seat.entry, seat.keyless = {name: value for name, value in seat.entry.items() if name in proven}, None
+        return [entries.ReplacedWhole()]
 
     def _missed_the_call(self) -> bool:
         deadline = self.turn.slot("deadline")
@@ -67,17 +89,19 @@ class Entering(Ordering[Enter]):
 
 
 def last_entry(turn: Turn, player: Player) -> tuple[Entry, list[Notice]]:
-    """Under another rulebook, only the names carry over."""
+    """Under another rulebook, or to an address that an editor has set since, only the names carry over."""
     earlier = (
-        select(Seat.entry, Games.rulebook)
+        select(Seat.entry, Seat.stamps, Games.rulebook)
         .join(Games, Games.id == Seat.games_id)
         .join(Games.slots)
         .where(Slot.position == 0)
     )
     theirs = earlier.where(Seat.player_id == player.id, Games.id != turn.games.id).order_by(Slot.due.desc())
-    for entry, rulebook in turn.session.execute(theirs).all():
+    for entry, stamps, rulebook in turn.session.execute(theirs).all():
         if entry:
-            same = rulebook == turn.games.rulebook
+            same = rulebook == turn.games.rulebook and not came_before(
+                player, min(line for _, line in stamps.values())
+            )
             copied = [
                 line.name
                 for line in turn.book.form

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from bot.games.context import Turn
 from bot.notices.notice import Notice
@@ -38,8 +38,6 @@ class OrderTime:
 class Ordering(ABC, Generic[OrderKind]):
     """The rules of one kind of order, applied to one order."""
 
-    needs_a_chariot: ClassVar[bool] = True  # once the racing has begun
-
     turn: Turn
     order: OrderKind
     given: OrderTime
@@ -47,6 +45,10 @@ class Ordering(ABC, Generic[OrderKind]):
     @abstractmethod
     def locked_by(self) -> Iterable[Round | None]:
         """The rounds at whose start it lapses."""
+
+    def needs_a_chariot(self) -> bool:
+        """Once the racing has begun."""
+        return True
 
     def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
         """The part that the rules allow, and why the rest is left out. `beside` are the orders before it."""

@@ -32,7 +32,8 @@ class Withdrawing(Ordering[Withdraw]):
 
 
 class Reinstating(Ordering[Reinstate]):
-    needs_a_chariot = False
+    def needs_a_chariot(self) -> bool:
+        return False
 
     def locked_by(self) -> list[Round | None]:
         return [round_meant(self.turn, None, self.given.next_round)]
@@ -53,4 +54,4 @@ class Reinstating(Ordering[Reinstate]):
             seats.take_back(self.turn, seat)
         if seat.state == SeatState.STANDBY:
             return [entries.ReinstatedAsStandby(seat_was_taken=seat.gave_up_seat)]
-        return [entries.Reinstated(attacks_dropped=seat.has_attacked)]
+        return [entries.Reinstated(attacks_dropped=self.turn.games.terms["dirty_actions"])]

@@ -1,6 +1,8 @@
 """Forgetting a player's addresses, wherever the registry holds them."""
 
-from sqlalchemy import delete, func, select, update
+import re
+
+from sqlalchemy import delete, select, update
 
 from bot.games.context import Turn
 from bot.registry.models import (
@@ -49,6 +51,17 @@ def erase(turn: Turn, player: Player) -> None:
         session.execute(delete(table).where(table.address.in_(addresses)))
     for address in addresses:
         session.execute(delete(AlreadyTold).where(AlreadyTold.key.endswith(f" {address}", autoescape=True)))
-        for column in (Outgoing.text, Outgoing.html):
-            named = update(Outgoing).where(column.contains(address, autoescape=True))
-            session.execute(named.values({column: func.replace(column, address, FORGOTTEN)}))
+        session.execute(delete(Hold).where(Hold.command.icontains(address, autoescape=True)))
+        typed = re.compile(re.escape(address), re.IGNORECASE)
+        for column in (Outgoing.text, Outgoing.html, Outgoing.error):
+            named = select(Outgoing.id, column).where(column.icontains(address, autoescape=True))
+            for number, text in session.execute(named).all():
+                session.execute(
+                    update(Outgoing).filter_by(id=number).values({column: typed.sub(FORGOTTEN, text or "")})
+                )
+    player.forgotten = [*(player.forgotten or ()), *(trace_of(turn, address) for address in addresses)]
+
+
+def trace_of(turn: Turn, address: str) -> str:
+    """By which an import knows a forgotten address, though the registry no longer holds it."""
+    return turn.context.derive(f"forgotten {address}")[:8].hex()

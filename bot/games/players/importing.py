@@ -1,7 +1,7 @@
 """Taking an editor's file of players into the general list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import select
@@ -9,9 +9,10 @@ from sqlalchemy.dialects.sqlite import insert
 
 from bot.games.context import RefusalError, Turn
 from bot.games.players import roster
+from bot.games.players.erasure import trace_of
 from bot.games.players.standings import general_list
-from bot.registry.models import Alias, Balance, Player
-from bot.rules.names import name_key
+from bot.registry.models import Alias, Balance, Outgoing, Player
+from bot.rules.names import look_of, name_key
 
 _BALANCE = insert(Balance)
 _SET_BALANCE = _BALANCE.on_conflict_do_update(set_={"points": _BALANCE.excluded.points})
@@ -51,6 +52,14 @@ class _Import:
         self._by_name: dict[str, Player | Row] = {each.name_key: each for each in players}
         self._by_address: dict[str | None, Player | Row] = {each.email: each for each in players}
         self._by_address |= {each.email: each.player for each in turn.session.scalars(select(Alias))}
+        self._looks = {look_of(each.name): each.name for each in players}
+        self._forgotten = {trace: each for each in players for trace in each.forgotten or ()}
+        written_to = (
+            select(Outgoing.recipient, Outgoing.player_id).where(Outgoing.player_id.is_not(None)).distinct()
+        )
+        self._former = {
+            address: self._listed[number or 0].player for address, number in turn.session.execute(written_to)
+        }
         self._rows_of: dict[int, int] = {}  # by player number
         self._new: dict[str, Row] = {}  # by name key
         self._points: dict[int, int] = {}
@@ -60,16 +69,38 @@ class _Import:
         named, addressed = self._by_name.get(key), self._by_address.get(row.email)
         if named and addressed and named is not addressed:
             raise RefusalError(f"{row.email} is the address of {addressed.name}, not of {named.name}.")
-        known = named or addressed
+        former = self._former_owner(row.email)
+        known = named or addressed or former
         if known and (line := known.line if isinstance(known, Row) else self._rows_of.get(known.id)):
             raise RefusalError(f"This is the player of row {line} again. Keep one of the two.")
         roster.refuse_reserved(self.turn, row.email)
+        if isinstance(known, Player) and (not known.email or (former is known and row.email != known.email)):
+            self._leave_alone(known, row, by_name=named is known)
+            return
         if isinstance(known, Player):
             self._update(known, row)
         else:
+            if (other := self._looks.setdefault(look_of(row.name), row.name)) != row.name:
+                raise RefusalError(f"{row.name} only looks like {other}, in other letters. Type it afresh.")
             self._new[key] = row
             self.changes.append({"name": row.name, "added": True, "changed": {}})
         self._by_name[key] = self._by_address[row.email] = known or row
+
+    def _former_owner(self, address: str) -> Player | None:
+        return self._former.get(address) or (
+            self._forgotten.get(trace_of(self.turn, address)) if self._forgotten else None
+        )
+
+    def _leave_alone(self, player: Player, row: Row, *, by_name: bool) -> None:
+        """An import never undoes a forgetting, or a later change of address."""
+        count = len(self.changes)
+        if player.email:
+            self._update(player, replace(row, email=player.email, name=row.name if by_name else player.name))
+        if len(self.changes) == count:
+            self.changes.append({"name": player.name, "added": False, "changed": {}})
+        self.changes[-1]["left_alone"] = (
+            "the address, which has been changed since" if player.email else "forgotten"
+        )
 
     def store(self) -> None:
         session = self.turn.session

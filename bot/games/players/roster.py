@@ -4,8 +4,10 @@ from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from bot.games.context import RefusalError, Turn
+from bot.games.mail.keys import QUESTION
 from bot.registry.models import Alias, Bounce, Hold, Key, Player
-from bot.rules.names import name_key
+from bot.rules.names import look_of, name_key
+from bot.rules.orders import Enter, of_kind
 
 _AT = select(Player).where(Player.email == bindparam("address"))
 
@@ -31,9 +33,34 @@ def player_named(turn: Turn, name: str) -> Player | None:
     return turn.session.scalar(select(Player).where(Player.name_key == name_key(name)))
 
 
+def namesake(turn: Turn, name: str, besides: Player | None = None) -> str | None:
+    """The name of another player that is the same, or only looks it."""
+    key, look = name_key(name), look_of(name)
+    others = turn.session.execute(
+        select(Player.name, Player.name_key).where(Player.id != (besides.id if besides else 0))
+    )
+    return next((other for other, its_key in others if its_key == key or look_of(other) == look), None)
+
+
+def shares_a_mailbox(turn: Turn, address: str) -> bool:
+    """With a listed player, tags and Gmail's dots aside."""
+    near = select(Player.email).where(Player.email.startswith(address.lstrip(".")[:1], autoescape=True))
+    return _mailbox_of(address) in (_mailbox_of(each or "") for each in turn.session.scalars(near))
+
+
+def _mailbox_of(address: str) -> str:
+    mailbox, _, domain = address.rpartition("@")
+    mailbox = mailbox.partition("+")[0]
+    return (
+        f"{mailbox.replace('.', '')}@gmail.com"
+        if domain in ("gmail.com", "googlemail.com")
+        else f"{mailbox}@{domain}"
+    )
+
+
 def enrol(turn: Turn, name: str, email: str) -> Player:
-    if player_named(turn, name):
-        raise RefusalError(f"There is already a player called {name}.")
+    if other := namesake(turn, name):
+        raise RefusalError(f"There is already a player called {other}.")
     player = Player(name=name, name_key=name_key(name))
     set_address(turn, player, email)
     turn.session.add(player)
@@ -48,9 +75,13 @@ def set_address(turn: Turn, player: Player, email: str) -> None:
         raise RefusalError(f"{email} is the address of {owner.name}.")
     if old := player.email:
         turn.session.execute(update(Key).where(Key.address == old).values(live=False))
-        turn.session.execute(update(Hold).where(Hold.address == old).values(open=False))
+        for hold in turn.session.scalars(select(Hold).filter_by(address=old, open=True)).all():
+            # Only an entry can be asked about again without showing a secret.
+            hold.keep(of_kind(Enter, hold.orders) if hold.writer == old else ())
+            hold.token = QUESTION + turn.token(f"question after {hold.token}")
+            hold.address = hold.writer = email
         turn.session.execute(delete(Bounce).where(Bounce.address == old))
-        turn.session.execute(delete(Alias).where(Alias.email == email))
+        turn.session.execute(delete(Alias).where(Alias.player_id == player.id))
     player.email = email
 
 
@@ -60,8 +91,8 @@ def refuse_reserved(turn: Turn, email: str) -> None:
 
 
 def rename(turn: Turn, player: Player, name: str) -> None:
-    if (other := player_named(turn, name)) and other is not player:
-        raise RefusalError(f"There is already a player called {other.name}.")
+    if other := namesake(turn, name, besides=player):
+        raise RefusalError(f"There is already a player called {other}.")
     player.name, player.name_key = name, name_key(name)
     if (seat := turn.seat(player)) and seat.entry:
         seat.entry = {**seat.entry, "player": name}

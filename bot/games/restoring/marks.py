@@ -11,7 +11,7 @@ from sqlalchemy import select
 from bot.games.context import Turn
 from bot.registry.models import Mark, MarkState
 
-Kind = Literal["step", "expiry", "act", "dates", "takeover"]
+Kind = Literal["step", "expiry", "act", "dates", "takeover", "beacon"]
 
 
 _UNSETTLED = select(Mark).where(Mark.state != MarkState.WRITTEN).order_by(Mark.id)

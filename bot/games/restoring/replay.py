@@ -70,7 +70,7 @@ def redo_act(turn: Turn, mark: Mark) -> bool:
                 slots.move(turn, act.days)
                 log_act(turn, REDONE_BY, act)
             case _:
-                return isinstance(act, log.DatesEdited | log.Resumed | log.Resent)
+                return isinstance(act, log.DatesEdited | log.Pasted | log.Resumed | log.Resent)
     except RefusalError:
         return False
     finally:

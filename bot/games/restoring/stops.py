@@ -67,5 +67,7 @@ def described(mark: Mark) -> Notice:
             return log.TimeRanOut()
         case "dates":
             return log.CalendarMoved()
+        case "beacon":
+            return log.BeaconNamed()
         case "takeover":
             return log.TakenOver()

@@ -1,30 +1,27 @@
 """Dirty actions that wait for their round, and the attempts that they become."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from sqlalchemy import select
 
 from bot.games.context import Turn
 from bot.games.mail.queue import News
 from bot.games.views import facts
+from bot.games.views.secrecy import is_withheld
 from bot.notices import attacks as told
 from bot.notices.notice import Notice
 from bot.notices.views import AttackView
-from bot.registry.models import PendingAttack, Round
+from bot.registry.models import PendingAttack, Round, attack_subject
 from bot.rules import dirty
 from bot.rules.dice import SeededDice
-from bot.rules.record import AttemptRecord, Chariot
+from bot.rules.record import Chariot, Record
 
 _VERDICTS: dict[str, type[told.AttackTried]] = {
     dirty.Verdict.SUCCEEDED: told.AttackSucceeded,
     dirty.Verdict.UNCOVERED: told.AttackUncovered,
     dirty.Verdict.UNNOTICED: told.AttackUnnoticed,
 }
-
-
-def subject(number: int) -> str:
-    """Under which a seat's stamps say when its dirty action for that round was last ordered."""
-    return f"plot {number}"
 
 
 def waiting(turn: Turn, *, player_id: int | None = None, number: int | None = None) -> list[PendingAttack]:
@@ -36,19 +33,23 @@ def waiting(turn: Turn, *, player_id: int | None = None, number: int | None = No
     ]
 
 
-def drop(turn: Turn, pending: PendingAttack) -> AttackView:
+def drop(
+    turn: Turn, pending: PendingAttack, said: Callable[[AttackView], Notice], notices: list[Notice]
+) -> None:
+    """Its author is told, unless it was ordered from another address than the one that an editor has set."""
+    if not is_withheld(turn.seat_of(pending.player_id), pending.subject):
+        notices.append(said(facts.attack(turn, pending)))
     turn.session.delete(pending)
-    return facts.attack(turn, pending)
 
 
 def carry_over(turn: Turn, skipped: Round, news: News) -> None:
     """An order for "the next round" passes over a skipped one, unless a later order stands there."""
-    here, there = subject(skipped.number), subject(skipped.number + 1)
+    here, there = attack_subject(skipped.number), attack_subject(skipped.number + 1)
     for pending in waiting(turn, number=skipped.number):
         seat = turn.seat_of(pending.player_id)
         other = turn.session.get(PendingAttack, (turn.games.id, pending.player_id, pending.round + 1))
         if pending.named_round or (other and seat.stamps[there] > seat.stamps[here]):
-            news[pending.player_id].append(told.AttackRoundSkipped(drop(turn, pending)))
+            drop(turn, pending, told.AttackRoundSkipped, news[pending.player_id])
             continue
         if other:
             turn.session.delete(other)
@@ -57,18 +58,38 @@ def carry_over(turn: Turn, skipped: Round, news: News) -> None:
         pending.round += 1
 
 
-def attempts(ordered: Sequence[PendingAttack], races: Sequence[Sequence[Chariot]]) -> list[dirty.Attempt]:
+def lock(turn: Turn, number: int, races: Sequence[Sequence[Chariot]]) -> None:
+    """Settles whose orders become attempts, and on whom. The lots are secret."""
     names = {chariot["number"]: chariot["player"] for race in races for chariot in race}
     colours = [{chariot["player"]: chariot["factio"] for chariot in race} for race in races]
-    made = []
+    ordered = [each for each in waiting(turn, number=number) if each.attacker is None]
+    bystanders = [each for each in ordered if each.player_id not in names]
     for pending in ordered:
-        attacker, lot = names.get(pending.player_id), SeededDice(pending.lot, "lot")
-        if attacker and (victim := dirty.choose_victim(attacker, pending.factio, colours, lot)):
-            made.append(dirty.Attempt(pending.ticket, dirty.Action(pending.action), victim, attacker))
-    return made
+        pending.attacker = names.get(pending.player_id) or turn.seat_of(pending.player_id).player.name
+        lot = SeededDice(pending.lot, "bystander")
+        if pending not in bystanders or (turn.games.bystanders and dirty.is_drawn(len(bystanders), lot)):
+            racer = names.get(pending.player_id, "")
+            pending.victim = dirty.choose_victim(
+                racer, pending.factio, colours, SeededDice(pending.lot, "lot")
+            )
 
 
-def outcome(attack: AttackView, attempt: AttemptRecord | None) -> Notice:
-    if attempt is None:
-        return told.AttackFoundNobody(attack)
-    return _VERDICTS[attempt["verdict"]](attack, attempt["victim"], attempt["roll"])
+def attempts(turn: Turn, number: int) -> list[dirty.Attempt]:
+    ordered = waiting(turn, number=number)
+    return [
+        dirty.Attempt(each.ticket, dirty.Action(each.action), each.victim, each.attacker)
+        for each in ordered
+        if each.victim
+    ]
+
+
+def conclude(turn: Turn, pending: PendingAttack, record: Record, news: News) -> None:
+    attempt = next((each for each in record["attempts"] if each["ticket"] == pending.ticket), None)
+    if attempt:
+        said = partial(_VERDICTS[attempt["verdict"]], victim=attempt["victim"], roll=attempt["roll"])
+        drop(turn, pending, said, news[pending.player_id])
+    else:
+        racing = pending.player_id in (each["number"] for each in record["field"])
+        drop(
+            turn, pending, told.AttackFoundNobody if racing else told.AttackNotDrawn, news[pending.player_id]
+        )

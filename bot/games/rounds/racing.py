@@ -5,22 +5,22 @@ from bot.games.context import Turn
 from bot.games.entries import seats
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import News, brief_editors
-from bot.games.rounds import attacks, reporting
+from bot.games.rounds import attacks, line_ups, reporting
 from bot.games.rounds.contenders import still_in
 from bot.games.rounds.ending import call_off, end, lapse_holds
 from bot.games.rounds.past_form import past_form
 from bot.games.views import facts
 from bot.notices import mails
-from bot.notices.announcements import NobodyLeft, Reprimanded, TooFewEntered
+from bot.notices.announcements import BystanderFined, NobodyLeft, Reprimanded, TooFewEntered
 from bot.notices.attacks import AttackerIsOut, BanEarned
 from bot.notices.editors import RoundRun
+from bot.notices.notice import Notice
 from bot.notices.seats import RoundsSkipped
 from bot.registry.models import Placing, Round, SeatState, Slot
-from bot.rules import bracket
+from bot.rules import bracket, seal
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.record import RECORD_VERSION, Chariot, Heading, Record
 from bot.rules.round import line_up, play
-from bot.rules.rulebook import Setup
 
 
 def start(turn: Turn, slot: Slot) -> None:
@@ -44,16 +44,16 @@ def start(turn: Turn, slot: Slot) -> None:
 
 def results(turn: Turn, slot: Slot) -> None:
     this, news = turn.games.rounds[slot.round - 1], News()
-    record = _decide(turn, this, news)
+    record = _decide(turn, this)
+    fines = _conclude_attacks(turn, this, record, news)
     _book_results(turn, record, news)
-    reprimanded = _fine(turn, record, news)
     if field := still_in(turn):
         skipped = _skip_rounds(turn, len(field), news)
         closing, moved = slots.begin_window(turn, slot)
     else:
         skipped, closing, moved = [], None, False
         end(turn, news)
-    notices = [*reporting.what_follows(turn, record, skipped, moved), *map(Reprimanded, reprimanded)]
+    notices = [*reporting.what_follows(turn, record, skipped, moved), *fines]
     reporting.announce_results(turn, record, notices, closing)
     reporting.tell_outcomes(turn, record, news, closing)
     news.send(turn)
@@ -71,15 +71,7 @@ def settled(turn: Turn, slot: Slot) -> object:
         (each.player_id, each.action, each.factio, each.ticket)
         for each in attacks.waiting(turn, number=this.number)
     ]
-    return this.heading, _setups(turn, this.heading), ordered
-
-
-def _setups(turn: Turn, heading: Heading) -> dict[str, Setup]:
-    final = not heading["to_follow"]
-    return {
-        each["player"]: turn.book.setup(turn.seat_of(each["number"]).entry, final=final)
-        for each in heading["field"]
-    }
+    return this.heading, line_ups.setups(turn, this.heading), ordered
 
 
 def _skip_rounds(turn: Turn, field: int, news: News) -> list[str]:
@@ -100,32 +92,27 @@ def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
         "rulebook": turn.games.rulebook,
         "round": this.name,
         "to_follow": turn.to_follow(this),
-        "terms": turn.games.terms,
+        "terms": facts.games(turn).terms,
         "by_lot": not any(each.finished for each in turn.games.rounds),
         "field": field,
     }
     this.started, this.heading, this.past_form = True, heading, past_form(turn, turn.seats(SeatState.SEATED))
-    racing_editors = [
-        chariot["player"]
-        for race in line_up(heading, this.seed)
-        for chariot in race
-        if this.past_form[str(chariot["number"])]["editor"]
-    ]
-    dates = facts.games(turn).rounds[this.number - 1]
-    announce(turn, mails.LineUp(dates, line_up(heading, this.seed), racing_editors))
+    attacks.lock(turn, this.number, line_up(heading, this.seed))
+    line_ups.announce_line_up(turn, this)
 
 
-def _decide(turn: Turn, this: Round, news: News) -> Record:
+def _decide(turn: Turn, this: Round) -> Record:
     heading, seed = this.heading, this.seed
     assert heading and seed
-    ordered = attacks.waiting(turn, number=this.number)
-    record = play(heading, seed, _setups(turn, heading), attacks.attempts(ordered, line_up(heading, seed)))
+    attacks.lock(turn, this.number, line_up(heading, seed))  # of a round that 0.1.0 started
+    orders = line_ups.setups(turn, heading), attacks.attempts(turn, this.number)
+    if this.beacon_round:
+        assert this.signature and this.seal
+        record = play(heading, seed, *orders, {"round": this.beacon_round, "signature": this.signature})
+        record["seal"] = seal.opening(this.seal, record, *orders, line_ups.salts(turn, this))
+    else:
+        record = play(heading, seed, *orders)
     this.record, this.finished = record, True
-    tried = {attempt["ticket"]: attempt for attempt in record["attempts"]}
-    for pending in ordered:
-        news[pending.player_id].append(
-            attacks.outcome(attacks.drop(turn, pending), tried.get(pending.ticket))
-        )
     return record
 
 
@@ -146,20 +133,24 @@ def _book_results(turn: Turn, record: Record, news: News) -> None:
             )
             if not result["advances"] and seat.state == SeatState.SEATED:
                 seat.state = SeatState.OUT
+    raced = {each["number"] for each in record["field"]}
     for pending in attacks.waiting(turn):
-        if turn.seat_of(pending.player_id).state != SeatState.SEATED:
-            news[pending.player_id].append(AttackerIsOut(attacks.drop(turn, pending)))
+        if pending.player_id in raced and turn.seat_of(pending.player_id).state == SeatState.OUT:
+            attacks.drop(turn, pending, AttackerIsOut, news[pending.player_id])
 
 
-def _fine(turn: Turn, record: Record, news: News) -> list[str]:
-    """Returns the names of those whom their fine has brought to a ban."""
-    culprits = [attempt["culprit"] for attempt in record["attempts"]]
-    reprimanded = []
-    for chariot in record["field"]:
-        if chariot["player"] in culprits:
-            player = turn.seat_of(chariot["number"]).player
+def _conclude_attacks(turn: Turn, this: Round, record: Record, news: News) -> list[Notice]:
+    """Fines those who are uncovered. Returns what the list is told beyond the story."""
+    uncovered = {each["ticket"]: each for each in record["attempts"] if each["culprit"]}
+    raced, notices = {each["number"] for each in record["field"]}, list[Notice]()
+    for pending in attacks.waiting(turn, number=this.number):
+        attacks.conclude(turn, pending, record, news)
+        if attempt := uncovered.get(pending.ticket):
+            player, culprit = turn.seat_of(pending.player_id).player, attempt["culprit"] or ""
             player.fines += 1
+            if player.id not in raced:
+                notices.append(BystanderFined(culprit, attempt["action"], attempt["victim"]))
             if player.fines % FINES_FOR_A_BAN == 0:
-                reprimanded.append(chariot["player"])
+                notices.append(Reprimanded(culprit))
                 news[player.id].append(BanEarned())
-    return reprimanded
+    return notices

@@ -52,6 +52,14 @@ def tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) ->
             assert views.you
             rivals = [chariot for chariot in race_of(coming, number) if chariot["number"] != number]
             goes_on = seat.state == SeatState.SEATED
+            onward = list(_onward(views.games, views.you, rivals)) if goes_on else []
+            if (
+                seat.state == SeatState.OUT
+                and coming
+                and turn.games.bystanders
+                and turn.games.terms["dirty_actions"]
+            ):
+                onward.append(outcomes.MayStillAttack(coming[0][0]["factio"]))
             letter = mails.Outcome(
                 round=record["round"],
                 result=_result(record, race, result),
@@ -59,7 +67,7 @@ def tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) ->
                 knocked_out=not goes_on and record["to_follow"] > 0,
                 notices=[
                     *news.pop(number, []),
-                    *(_onward(views.games, views.you, rivals) if goes_on else ()),
+                    *onward,
                 ],
             )
             write_to(turn, seat.player, letter, views, opens=opens)
@@ -85,7 +93,9 @@ def _onward(games: GamesView, you: PlayerView, rivals: Sequence[Chariot]) -> Ite
     assert games.next_round
     yield outcomes.GoesOn(games.next_round, rivals)
     for line in games.book.form:
-        if line.in_final_for:
+        if line.name in you.withheld and line.in_final_for:
+            yield answers.Withheld([line.name])
+        elif line.in_final_for:
             planned = games.book.setup(you.entry, final=True)[line.in_final_for]
             if games.next_round is games.rounds[-1]:
                 yield outcomes.KeepYourTactics(planned, another=planned % line.highest + 1)

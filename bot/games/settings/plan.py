@@ -94,7 +94,16 @@ def _values(games: Games | None, settings: Settings) -> dict[str, Any]:
     names = ["subject", "website", "substitute_hours"]
     if not games or games.phase != Phase.OVER:
         names += ["title", "champion", "host", "timezone"]
-    return {"current": True} | _frozen(settings) | {name: getattr(settings.games, name) for name in names}
+    # Games under way keep the terms that they began with.
+    terms = (
+        {} if games and games.phase != Phase.WAITING else {"beacon": settings.dice.beacon, "bystanders": True}
+    )
+    return (
+        {"current": True}
+        | terms
+        | _frozen(settings)
+        | {name: getattr(settings.games, name) for name in names}
+    )
 
 
 def _moving_balances(stored: Stored, games: Games | None, year: int) -> tuple[int, int] | None:

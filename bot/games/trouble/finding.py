@@ -10,11 +10,13 @@ from bot.games.calendar import slots
 from bot.games.context import Turn
 from bot.games.players.roster import name_at
 from bot.games.restoring import stops
+from bot.games.rounds import line_ups
 from bot.games.trouble import incidents
 from bot.games.views.status import mailbox_state
 from bot.notices import troubles as told
 from bot.notices.log import SetAside
 from bot.registry.models import Audience, Bounce, LogLine, Outgoing, Sending, UnreadMail
+from bot.transport import drand
 from bot.transport.failures import Whose
 
 OUTAGE_WORTH_A_MAIL = timedelta(minutes=30)
@@ -53,6 +55,13 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
     failed = incidents.every(turn)
     if step := failed.get(incidents.STEP):
         yield Found(told.StepFailed(step.error), f"step {step.error}")
+    if (
+        (unsigned := failed.get(incidents.BEACON))
+        and (wanted := line_ups.awaited(turn))
+        and unsigned.detail == str(wanted[0])
+    ):
+        link = drand.link(turn.settings.dice.relays[0], wanted[0])
+        yield Found(told.NoSignature(wanted[0], link, unsigned.error), "beacon")
     if unmarked := failed.get(incidents.MARKS):
         yield Found(told.MarksFail(_sentence(unmarked.error)), "marks")
     if unsaved := failed.get(incidents.BACKUP):
@@ -86,7 +95,14 @@ def _of_reading(turn: Turn) -> Iterator[Found]:
 
 
 def _is_left_undone(turn: Turn, due: datetime, read: datetime | None) -> bool:
-    return (read or due) <= due < turn.now - IDLE_TOO_LONG and not stops.stop(turn)
+    return (read or due) <= due < turn.now - IDLE_TOO_LONG and not (
+        stops.stop(turn) or _awaits_the_beacon(turn)
+    )
+
+
+def _awaits_the_beacon(turn: Turn) -> bool:
+    wanted = line_ups.awaited(turn)
+    return wanted is not None and turn.now < wanted[1] + IDLE_TOO_LONG
 
 
 def _of_sending(turn: Turn, mails: Sequence[Outgoing]) -> Iterator[Found]:

@@ -7,6 +7,7 @@ from bot.games.context import Turn
 from bot.registry.models import Incident
 
 STEP, SITE, TEMPLATE, MARKS, BACKUP, REPLAY = "step", "site", "template", "marks", "backup", "replay"
+BEACON = "beacon"
 
 _EVERY = select(Incident)
 _CLEAR = delete(Incident).where(Incident.key == bindparam("which"))

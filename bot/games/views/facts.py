@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from bot.games.context import Turn
 from bot.games.rounds.contenders import may_come_back
+from bot.games.views.secrecy import is_withheld, shown_entry, withheld_fields
 from bot.notices.views import AttackView, GamesView, PlayerView, RoundView, Views
 from bot.registry.models import PendingAttack, Phase, Player, Seat, SeatState
 
@@ -47,7 +48,8 @@ def games(turn: Turn) -> GamesView:
         address=turn.settings.mail.address,
         website=row.website,
         book=turn.book,
-        terms=row.terms,
+        terms={**row.terms, "bystanders": True} if row.bystanders else row.terms,
+        beacon=row.beacon,
         open=turn.is_open,
         counts=row.counts,
         seats=row.seat_count,
@@ -64,22 +66,27 @@ def games(turn: Turn) -> GamesView:
 def player(turn: Turn, row: Player) -> PlayerView:
     seat = turn.seat(row)
     entry = seat.entry if seat else {}
-    complete = turn.book.complete(entry)
+    complete, withheld = turn.book.complete(entry), withheld_fields(turn.book, seat)
     pending: list[PendingAttack] = []
-    if seat and seat.state == SeatState.SEATED and seat.has_attacked:
+    if seat and seat.has_attacked:
         theirs = select(PendingAttack).filter_by(games_id=turn.games.id, player_id=row.id)
-        pending = list(turn.session.scalars(theirs.order_by(PendingAttack.round)))
+        pending = [
+            each
+            for each in turn.session.scalars(theirs.order_by(PendingAttack.round))
+            if not is_withheld(seat, each.subject)
+        ]
     return PlayerView(
         name=row.name,
         fines=row.fines,
         state=seat.state if seat else None,
         had_turn=bool(seat and seat.had_turn),
         may_be_reinstated=bool(seat and seat.state == SeatState.WITHDRAWN and may_come_back(turn, seat)),
-        entry=entry,
+        entry=shown_entry(turn.book, seat) if withheld else entry,
+        withheld=withheld,
         missing=turn.book.missing({"player": row.name, **entry}),
-        faults=turn.book.check(entry),
+        faults=() if withheld else turn.book.check(entry),
         complete=complete,
-        figures=turn.book.figures(turn.book.setup(entry, final=False)) if complete else {},
+        figures=turn.book.figures(turn.book.setup(entry, final=False)) if complete and not withheld else {},
         deadline=turn.local(deadline(turn, seat)),
         attacks=[attack(turn, each) for each in pending],
     )

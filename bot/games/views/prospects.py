@@ -11,13 +11,16 @@ from bot.registry.models import Phase, SeatState
 
 
 def what_stands(games: GamesView, you: PlayerView) -> Iterator[Notice]:
-    if not you.entry or you.state in (SeatState.WITHDRAWN, SeatState.OUT) or games.phase == Phase.OVER:
+    if games.phase == Phase.OVER:
         return
-    yield answers.YourEntry()
-    if you.complete and any(name not in you.entry for name in games.book.final_fields):
-        yield answers.SameInTheFinal()
-    if you.figures:
-        yield answers.Figures()
+    if you.entry and you.state not in (SeatState.WITHDRAWN, SeatState.OUT):
+        yield answers.YourEntry()
+        if you.withheld:
+            yield answers.Withheld(you.withheld)
+        elif you.complete and any(name not in you.entry for name in games.book.final_fields):
+            yield answers.SameInTheFinal()
+        if you.figures:
+            yield answers.Figures()
     yield from map(answers.StandingAttack, you.attacks)
 
 
@@ -87,8 +90,10 @@ def buttons(games: GamesView, you: PlayerView, *, leaving: bool = False) -> Iter
         yield links.EntryButton(you.entry)
     if seated and (choices := [games.book.highest(name) for name in games.book.final_fields]):
         yield links.FinalTacticsButtons(range(1, choices[0] + 1))
-    if seated and games.terms["dirty_actions"] and not leaving:
-        yield links.AttackButtons([each for each in games.book.factiones if each != you.entry["factio"]])
+    may_attack = seated or (games.terms.get("bystanders") and not entering)
+    if may_attack and games.terms["dirty_actions"] and not leaving:
+        own = you.entry["factio"] if seated else None
+        yield links.AttackButtons([each for each in games.book.factiones if each != own])
     if any(attack.round != (games.running and games.running.name) for attack in you.attacks):
         yield links.CancelButton()
     if seated or (entering and (you.entry or you.state == SeatState.INVITED)):

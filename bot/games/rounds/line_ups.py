@@ -1,0 +1,122 @@
+"""Announcing a line-up. With the beacon it names a drand round that lies well ahead when the mail goes."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+
+from bot.games.context import RefusalError, Turn
+from bot.games.mail.posts import announce
+from bot.games.restoring import marks
+from bot.games.rounds import attacks
+from bot.games.views import facts
+from bot.notices import announcements, mails
+from bot.registry.models import MarkState, Outgoing, Phase, Round, Sending
+from bot.rules import beacon, seal
+from bot.rules.record import Heading
+from bot.rules.round import line_up
+from bot.rules.rulebook import Setup
+
+NOTICE = timedelta(minutes=10)
+TIME_TO_SEND = timedelta(seconds=30)
+
+
+def announce_line_up(turn: Turn, this: Round) -> None:
+    assert this.heading and this.seed and this.past_form
+    races, sealed, published = line_up(this.heading, this.seed), None, _as_published(turn, this)
+    if turn.games.beacon:
+        this.beacon_round = published or _round_for(turn, this, 2 * TIME_TO_SEND)
+        orders = setups(turn, this.heading), attacks.attempts(turn, this.number)
+        this.seal = seal.sealed(this.heading, this.beacon_round, *orders, salts(turn, this))
+        sealed = announcements.Sealed(
+            this.beacon_round, turn.local(beacon.time_of(this.beacon_round)), this.seal
+        )
+    form = this.past_form
+    editors = [each["player"] for race in races for each in race if form[str(each["number"])]["editor"]]
+    posts = announce(turn, mails.LineUp(facts.games(turn).rounds[this.number - 1], races, editors, sealed))
+    if sealed and not published:
+        turn.session.flush()
+        this.line_up = [post.id for post in posts]
+
+
+def keep_fresh(turn: Turn) -> None:
+    """Before mail is sent. A line-up that has not gone is written anew if its round has come too near."""
+    if not (this := running(turn)) or not this.line_up:
+        return
+    posts = turn.session.scalars(select(Outgoing).where(Outgoing.id.in_(this.line_up))).all()
+    if any(post.sent or post.in_flight for post in posts):
+        this.line_up = None
+        name = f"beacon {this.number} {this.beacon_round}"
+        marks.leave(
+            turn,
+            "beacon",
+            name,
+            turn.slot("start", this.number).due,
+            round=this.number,
+            beacon=this.beacon_round,
+        )
+    elif (this.beacon_round or 0) < _round_for(turn, this, TIME_TO_SEND) and all(
+        post.state != Sending.FAILED for post in posts
+    ):
+        refusal = {
+            name: getattr(posts[0], name) for name in ("error", "whose", "first_refused", "not_before")
+        }
+        turn.session.execute(delete(Outgoing).where(Outgoing.id.in_(this.line_up)))
+        announce_line_up(turn, this)
+        for name, value in refusal.items():
+            setattr(turn.session.get_one(Outgoing, this.line_up[0]), name, value)
+
+
+def was_published(turn: Turn, number: int, beacon_round: int) -> None:
+    """After a restore of a copy in which the line-up was still to be sent."""
+    this = turn.games.rounds[number - 1]
+    if this.line_up or this.beacon_round != beacon_round:
+        turn.session.execute(delete(Outgoing).where(Outgoing.id.in_(this.line_up or ())))
+        this.line_up, turn.already_sent = None, True
+        announce_line_up(turn, this)
+
+
+def running(turn: Turn) -> Round | None:
+    rounds = turn.games.rounds if turn.games.phase == Phase.RACING else ()
+    return next((each for each in rounds if each.started and not each.finished), None)
+
+
+def awaited(turn: Turn) -> tuple[int, datetime] | None:
+    """The drand round whose signature the results need, and when to fetch it."""
+    this = running(turn)
+    if not (this and this.beacon_round) or this.signature or this.line_up:
+        return None
+    return this.beacon_round, max(beacon.time_of(this.beacon_round), turn.slot("results", this.number).due)
+
+
+def take_signature(turn: Turn, signature: str) -> None:
+    if not ((this := running(turn)) and (wanted := awaited(turn))):
+        raise RefusalError("No results are waiting for a signature.")
+    if not beacon.is_signature_of(wanted[0], signature):
+        raise RefusalError(f"That is not drand's signature of quicknet round {wanted[0]}.")
+    this.signature = signature
+
+
+def setups(turn: Turn, heading: Heading) -> dict[str, Setup]:
+    final = not heading["to_follow"]
+    return {
+        each["player"]: turn.book.setup(turn.seat_of(each["number"]).entry, final=final)
+        for each in heading["field"]
+    }
+
+
+def salts(turn: Turn, this: Round) -> seal.Salts:
+    return lambda item: turn.context.derive(f"{turn.games.id} salt {this.number} {item}")[:16].hex()
+
+
+def _round_for(turn: Turn, this: Round, margin: timedelta) -> int:
+    return beacon.first_round_from(max(turn.slot("results", this.number).due, turn.now + NOTICE + margin))
+
+
+def _as_published(turn: Turn, this: Round) -> int | None:
+    """After a restore, the round that the line-up has named, or may have."""
+    said = [
+        mark.body["facts"].get("beacon")
+        for mark in marks.in_state(turn, MarkState.EXPECTED)
+        if mark.body["games"] == turn.games.id and mark.body["facts"].get("round") == this.number
+    ]
+    return next(filter(None, reversed(said)), None)
