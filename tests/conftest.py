@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.games.context import Surroundings
+from bot.transport import drand
 from tests.beacon import CHAIN, Relay
 from tests.real_stage import RealStage
 from tests.servers import PASSWORD, Dovecot, has_dovecot
@@ -49,6 +50,15 @@ def dovecot_if_any():
 @pytest.fixture
 def dovecot(dovecot_if_any):
     return dovecot_if_any or pytest.skip("needs Dovecot 2.3")
+
+
+@pytest.fixture(autouse=True)
+def no_public_relay(monkeypatch):
+    def fetch(relays, number, fetch=drand.fetch):
+        assert all("//127.0.0.1" in each for each in relays), "tests reach nothing but loopback"
+        return fetch(relays, number)
+
+    monkeypatch.setattr(drand, "fetch", fetch)
 
 
 @pytest.fixture(autouse=True)

@@ -91,9 +91,9 @@ def test_an_editor_enters_corrects_and_withdraws_and_the_player_and_the_site_are
         (("players", "address", name(0), "ludi@example.org"), "the bot's"),
     ],
 )
-def test_a_refused_act_says_why_and_leaves_no_trace(ludi, stage, words, refusal):
+def test_a_refused_act_says_why_and_leaves_only_a_line_in_the_log(ludi, stage, words, refusal):
     assert refusal in ludi(*words, on=stage, status=1)
-    assert (stage.run(), ludi("log", "--json", on=stage)) == ([], [])
+    assert (stage.run(), [line["what"] for line in ludi("log", "--json", on=stage)]) == ([], ["refused"])
 
 
 def test_an_editors_order_cannot_reach_a_round_that_has_started_or_should_have(ludi, entered):

@@ -5,7 +5,6 @@ from bot.notices.attacks import (
     AttackCancelled,
     AttackerIsOut,
     AttackFoundNobody,
-    AttackNeedsSeat,
     AttackRoundSkipped,
     AttackSucceeded,
     AttackTaken,
@@ -17,7 +16,6 @@ from bot.notices.attacks import (
     OwnFactio,
     RoundClosed,
 )
-from bot.notices.entries import NotRacing
 from bot.notices.outcomes import GoesOn
 from bot.rules.dice import SeededDice
 from tests.stage import INVITATIONS, LIST, QUARTER, RESULTS, SEMI, name
@@ -105,8 +103,7 @@ def test_an_order_can_be_cancelled_until_its_round_starts(entered):
     assert [each["action"] for each in entered.records[0]["attempts"]] == ["assassination"]
 
 
-def test_nobody_strikes_their_own_factio_or_without_a_seat(stage):
-    assert AttackNeedsSeat in stage.reply(0, "Sabotage: red")
+def test_nobody_strikes_their_own_factio(stage):
     stage.enter([0])
     assert OwnFactio in stage.reply(0, "Sabotage: green")
 
@@ -129,7 +126,7 @@ def test_an_order_after_the_start_is_for_the_next_round_and_lapses_if_the_chario
     assert entered.records[0]["attempts"] == []
     on = entered.still_in()
     assert [n for n in range(16) if AttackerIsOut not in entered.to(n)[-1]] == on
-    assert NotRacing in entered.reply(next(n for n in range(16) if n not in on), "Sabotage: white")
+    assert AttackTaken in entered.reply(next(n for n in range(16) if n not in on), "Sabotage: white")
 
 
 def test_an_order_against_an_absent_colour_warns_and_lapses_without_a_fine(stage):

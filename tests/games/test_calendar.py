@@ -115,7 +115,7 @@ def test_a_clock_set_back_repeats_nothing(entered):
 
 
 def test_a_mail_server_whose_clock_is_ahead_fires_no_slot_early(stage):
-    stage.mail(0, form(0), at=rome("12-01 12:00"))
+    stage.mail(0, form(0), stage.to(0)[0], at=rome("12-01 12:00"))
     stage.run()
     assert (stage.status["phase"], stage.seated) == ("entries", [name(0)])
 

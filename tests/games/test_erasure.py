@@ -1,4 +1,4 @@
-from bot.notices.entries import Corrected, EntryConfirmed
+from bot.notices.entries import Corrected
 from bot.transport.failures import RefusedError
 from tests.stage import LIST, QUARTER, RESULTS, address, form, name
 
@@ -38,7 +38,7 @@ def test_a_forgotten_players_attack_for_a_later_round_dies_with_the_seat(ludi, e
     assert entered.records[0]["attempts"] == []
 
 
-def test_what_failed_is_resent_in_order_to_the_new_address_with_its_key(ludi, stage):
+def test_what_failed_is_written_afresh_to_the_new_address_with_its_key(ludi, stage):
     stage.post.refusals[address(0)] = RefusedError("550 5.1.1 unknown", final=True)
     stage.write(0, form(0))
     stage.write(0, "help")
@@ -47,8 +47,8 @@ def test_what_failed_is_resent_in_order_to_the_new_address_with_its_key(ludi, st
     stage.post.refusals.clear()
     ludi("resend", name(0), on=stage)
     stage.run()
-    _, confirmation, help_ = stage.to("new@example.org")
-    assert EntryConfirmed in confirmation
-    assert Corrected(["driver"], overtaken=[]) in stage.write("new@example.org", "Driver: Pontius", help_)[0]
+    _, afresh = stage.to("new@example.org")
+    assert "Driver: Diocles" in afresh
+    assert Corrected(["driver"], overtaken=[]) in stage.write("new@example.org", "Driver: Pontius", afresh)[0]
     seen = ludi("overview", "--json", on=stage)
     assert (seen["bounced"], seen["undeliverable"]) == ([], [])

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.notices.answers import StandingAttack
-from bot.notices.attacks import AttackNeedsSeat, AttackTaken
+from bot.notices.attacks import AttackTaken, FromTheStands
 from bot.notices.entries import Corrected, Locked, Withdrawn
 from bot.notices.mails import Skipped
 from bot.notices.proof import HoldLapsed, QuestionClosed
@@ -100,8 +100,8 @@ def test_no_attack_is_taken_for_a_round_that_is_skipped_or_does_not_exist(stage,
     assert AttackTaken not in stage.reply(0, f"Sabotage: red in {round_}")
 
 
-def test_an_attack_beside_an_entry_that_wins_no_seat_is_refused(stage):
-    assert AttackNeedsSeat in stage.reply(0, form(0, chariot=None) + "\nSabotage: red")
+def test_an_attack_beside_an_entry_that_wins_no_seat_is_a_bystanders(stage):
+    assert FromTheStands in stage.reply(0, form(0, chariot=None) + "\nSabotage: red")
 
 
 def test_a_held_change_keeps_the_fields_that_nothing_later_has_touched(entered):

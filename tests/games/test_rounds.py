@@ -136,6 +136,11 @@ def test_two_games_that_differ_only_in_who_made_a_successful_attempt_publish_the
     published = []
     for attacker in (0, 2):
         stage = new_stage(players=4)
+        derive = stage.derive
+        stage.derive = lambda secret, what, derive=derive: derive(
+            secret, "ticket" if " ticket " in what else what
+        )
+        stage.restart()
         stage.run(INVITATIONS)
         stage.enter(range(4))
         ticket = stage.reply(attacker, "Sabotage: red").said(AttackTaken).attack.ticket

@@ -58,7 +58,7 @@ def test_a_refusal_frees_the_seat_at_once_and_the_substitute_has_everyones_deadl
 
 def test_an_entry_received_before_the_deadline_counts_though_read_after_it(stage):
     stage.mail(0, form(0), at=DEADLINE, Date="Mon, 28 Oct 2002 10:00:00 +0100")
-    stage.mail(1, form(1), at=DEADLINE + SECOND, Date="Wed, 23 Oct 2002 10:00:00 +0200")
+    stage.mail(1, form(1), stage.to(1)[0], at=DEADLINE + SECOND, Date="Wed, 23 Oct 2002 10:00:00 +0200")
     stage.run(DEADLINE + 5 * HOUR)
     assert stage.seated == [name(0)]
     assert EntryOnStandby in stage.to(1)[-1]

@@ -148,13 +148,14 @@ class Watch:
                     "a seat is lost"
                 )
         final, start = turn.games.rounds[-1], turn.slot("start", len(turn.games.rounds)).due
-        in_time = [
-            number for games, at, number in self.final_tactics if games == turn.games.id and at < start
+        orders = [
+            (at, {"tactics": number}) for games, at, number in self.final_tactics if games == turn.games.id
         ]
+        in_time = [setup for at, setup in orders if at < start]
+        # A bot whose clock is slow takes later orders too, until it has drawn the line-up.
+        allowed = [None, *in_time[-1:], *(setup for at, setup in orders if at >= start)]
         for lane in final.record["races"][0]["lanes"] if final.record and in_time else ():
-            assert lane["player"] != name(0) or lane["setup"] in (None, {"tactics": in_time[-1]}), (
-                "an order is lost"
-            )
+            assert lane["player"] != name(0) or lane["setup"] in allowed, "an order is lost"
 
     def _moved(self, turn):
         """The calendar moves only once for a start."""

@@ -29,7 +29,9 @@ class Season:
         world = self.world
         for mail in world.sent[self._seen :]:
             for n in DILIGENT:
-                called = mails.Opening in mail and world.settings["games"]["entry"] == "open"
+                # A call that an editor sends again is not answered again.
+                new = mail.text not in (each.text for each in world.sent[: world.sent.index(mail)])
+                called = mails.Opening in mail and world.settings["games"]["entry"] == "open" and new
                 if called or (mail.to == address(n) and mails.Invitation in mail):
                     # The second player forgets the colour, and has to be asked for it.
                     self._answers.append(

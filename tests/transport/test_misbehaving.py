@@ -10,7 +10,7 @@ from tests.servers import HOST, Meddler
 from tests.stage import DEADLINE, EDITOR, INVITATIONS, SECOND, form, name
 
 HOUR = timedelta(hours=1)
-FIRST_BODY = r"FETCH (1|1,\S+|1:\d+) \(BODY"
+FIRST_BODY = r"FETCH (1|1,\S+|1:\d+) \(BODY(?!.*<0)"  # only a mark is fetched in part
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from bot.games.mail.keys import KEY, tokens_in
 from bot.games.players import importing, roster
 from bot.games.players.erasure import erase
 from bot.games.restoring import marks
-from bot.games.rounds import ending, line_ups
+from bot.games.rounds import attacks, ending, line_ups
 from bot.games.trouble import incidents
 from bot.games.views import facts
 from bot.notices import edits, entries, log
@@ -217,6 +217,9 @@ def forget(turn: Turn, editor: str, player: Player) -> None:
         and turn.games.phase != Phase.OVER
     )
     erase(turn, player)
+    for pending in attacks.waiting(turn, player_id=player.id):
+        if not turn.games.rounds[pending.round - 1].started:
+            turn.session.delete(pending)
     log_act(turn, editor, log.Forgotten(player.name), public=bool(leaves))
     if seat and leaves:
         seat.state = SeatState.WITHDRAWN
