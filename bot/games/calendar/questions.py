@@ -33,7 +33,7 @@ def hold_up(turn: Turn) -> Slot | None:
         slots.tell_of_new_dates(turn, BotWasLate())
         seats.offer_free_seats(turn)
     for mail in asked:
-        if mail.state != Sending.QUEUED:
+        if mail.state != Sending.QUEUED and (late or not _misdated(mail)):
             mail.asks_since = None
     return None
 
@@ -41,11 +41,17 @@ def hold_up(turn: Turn) -> Slot | None:
 def _lost(turn: Turn, mail: Outgoing, start: Slot) -> timedelta:
     """Nothing, unless the bot or its account cost the writer more than half of their time."""
     assert mail.asks_since
-    lost, had = (mail.sent or turn.now) - mail.asks_since, start.due - mail.asks_since
+    sent = mail.sent if mail.sent and not _misdated(mail) else turn.now
+    lost, had = sent - mail.asks_since, start.due - mail.asks_since
     before = turn.games.slots[0 if start.round == 1 else start.position - 1]
     grace = min(LONGEST_GRACE, (start.due - before.due) / 10)
     ours = mail.state in (Sending.QUEUED, Sending.SENT) and mail.whose not in (Whose.RECIPIENT, Whose.MAIL)
     return lost if ours and had > timedelta() and lost > max(grace, had / 2) else timedelta()
+
+
+def _misdated(mail: Outgoing) -> bool:
+    """It went while the clock was days slow, so it may have gone at any time until now."""
+    return bool(mail.sent and mail.asks_since and mail.asks_since - mail.sent > timedelta(days=1))
 
 
 def _still_to_answer(turn: Turn) -> set[str | None]:
