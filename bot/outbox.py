@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 import idna
@@ -13,6 +14,7 @@ from sqlalchemy import Row, bindparam, select, update
 
 from bot.games.context import Context
 from bot.games.mail import refusals
+from bot.games.mail.keys import KEY, tokens_in
 from bot.registry.models import Audience, Games, Outgoing, Sending
 from bot.transport.compose import Outbound, compose
 from bot.transport.failures import RefusedError, ServerError, Whose
@@ -154,7 +156,11 @@ def _outbound(sender: str, mail: Row[Any], now: datetime) -> Outbound:
     mailbox, _, domain = mail.recipient.rpartition("@")
     with suppress(UnicodeError):
         domain = domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
+    # RFC 2369. Some clients send only the subject, and some only the body.
+    keys = tokens_in(KEY, mail.message_id) if mail.audience == Audience.PLAYER and not mail.is_reply else []
+    links = [f"mailto:{quote(sender, '@')}?subject={quote(f'stop [{key}]')}&body=stop" for key in keys]
     return Outbound(
+        unsubscribe="".join(links[:1]),
         sender_name=mail.title,
         sender=sender,
         recipient=f"{mailbox}@{domain}",

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import tempfile
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from email import message_from_bytes, policy
 from email.header import decode_header, make_header
 from email.message import EmailMessage
@@ -89,6 +89,8 @@ def rounds_from(*starts):
 def toml(value):
     if isinstance(value, datetime):
         return value.replace(tzinfo=None).isoformat(" ") if value.tzinfo is ROME else value.isoformat(" ")
+    if isinstance(value, date):
+        return value.isoformat()
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + "}"
     return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
@@ -111,7 +113,7 @@ def write_settings(folder, **changes):
     lines = []
     for section, keys in sections.items():
         lines += [
-            f"[{section}]",
+            "[[games]]" if "following" in sections and section in ("games", "following") else f"[{section}]",
             *(f"{key} = {toml(value)}" for key, value in keys.items() if value is not None),
         ]
     folder.mkdir(exist_ok=True)

@@ -8,6 +8,7 @@ import typer.main
 
 from bot import config
 from bot.cli import app, setup
+from tests.servers import PASSWORD
 from tests.stage import LIST, ROME, Stage, toml
 
 ROOT = Path(__file__).parents[1]
@@ -38,8 +39,9 @@ def test_every_command_and_option_is_in_the_reference():
 
 def test_every_setting_is_in_the_reference():
     for section, field in config.Settings.model_fields.items():
-        table = re.search(rf"### [^\n]*\[{section}\].*?(?=\n##|\Z)", REFERENCE, re.DOTALL)[0]
-        assert [key for key in field.annotation.model_fields if f"| `{key}` |" not in table] == []
+        model = config.GamesSettings if field.alias else field.annotation
+        table = re.search(rf"### [^\n]*\[{field.alias or section}\].*?(?=\n##|\Z)", REFERENCE, re.DOTALL)[0]
+        assert [key for key in model.model_fields if f"| `{key}` |" not in table] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -64,13 +66,14 @@ def test_the_editors_guide_leads_from_init_to_a_winner(ludi, new_real_stage, rel
     monkeypatch.chdir(stage.folder)
     Path("players.csv").write_text(players)
     # The only liberties: it is 2002, and the servers are the test's own.
-    propose = setup.propose
+    stage.now = stage.now.replace(month=9)
+    monkeypatch.delenv("LUDI_PASSWORD")
     monkeypatch.setattr(
-        setup, "propose", lambda first, rounds, now: propose(first, rounds, datetime(2002, 1, 1))
-    )
+        setup, "check", lambda call: None
+    )  # the guide runs it again, once the servers are ours
     typed = re.sub(
         r"\b20\d\d\b", "2002", "\n".join(line.partition(": ")[2] for line in dialogue.splitlines())
-    )
+    ).replace("********", PASSWORD)
     steps = [
         shlex.split(line, comments=True)
         for kind, text in blocks
@@ -83,7 +86,7 @@ def test_the_editors_guide_leads_from_init_to_a_winner(ludi, new_real_stage, rel
     assert all(line.partition(": ")[0] in told for line in dialogue.splitlines())
     text = stage.file.read_text()
     for section in ("imap", "smtp"):
-        keys = {"security": "none"} | stage.settings[section]
+        keys = {"security": "none", "password_file": "ludi.password"} | stage.settings[section]
         text = re.sub(
             rf"\[{section}\][^[]*\[\"pass[^[]*",
             f"[{section}]\n" + "".join(f"{k} = {toml(v)}\n" for k, v in keys.items()),

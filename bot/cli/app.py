@@ -21,7 +21,7 @@ WRONG_CALL = 2
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
-Who = Annotated[str, typer.Argument(help="The player's name or address.")]
+Who = Annotated[str, typer.Argument(help="The player's address, name, or a part of the name.")]
 TERMINAL = "the command line"
 """Who the log says did what was done with a command."""
 
@@ -115,6 +115,10 @@ def surroundings() -> "Surroundings":
     return Surroundings()
 
 
+def clock() -> datetime:
+    return surroundings().clock()
+
+
 @contextmanager
 def opened(call: typer.Context, *, writing: bool, warn: bool = True) -> Iterator["Context"]:
     from bot.games.settings.opening import open_context
@@ -134,6 +138,20 @@ def looking(call: typer.Context) -> Iterator["Turn"]:
     """It changes nothing, and takes no write lock."""
     with opened(call, writing=False) as context, context.turn() as turn:
         yield turn
+
+
+@contextmanager
+def trying(call: typer.Context) -> Iterator["Turn"]:
+    """Whatever it changes is changed in a scratch copy."""
+    from bot.games.settings.apply import apply_settings
+    from bot.registry.connection import scratch_copy
+
+    with opened(call, writing=False) as context:
+        context.engine.dispose()
+        context.engine = scratch_copy(context.settings.storage.database)
+        apply_settings(context, context.settings, None)
+        with context.turn() as turn:
+            yield turn
 
 
 @contextmanager

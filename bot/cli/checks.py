@@ -73,6 +73,8 @@ def _games(turn: Turn) -> Iterator[Finding]:
         yield Finding("note", "players", f"Nobody has points for {turn.games.year}. Is games.year right?")
     else:
         yield Finding("note", "players", "There is nobody to invite yet. Run `ludi players import FILE`.")
+    for each in facts.games(turn).coming:
+        yield Finding("ok", "calendar", f"Then {each.title}: first race on {each.first_race:%d %B %Y}.")
     if not turn.settings.mail.editors:
         yield Finding("note", "editors", "mail.editors is empty, so nobody will be told of trouble.")
     if turn.games.phase == Phase.WAITING and turn.slot("invitations").due < turn.now:

@@ -35,43 +35,19 @@ def enter(
     ] = None,
 ) -> None:
     """Enter for a player, or correct their entry. The player is told."""
-    from bot.games.editor import commands
-    from bot.games.views import facts
-
-    text = "\n".join(lines) if lines else _typed()
-    with _ordering(call) as turn:
-        found = commands.find(turn, player)
-        commands.enter(turn, TERMINAL, found, text)
-        now = facts.player(turn, found)
-    missing = f"is not finished (missing: {', '.join(now.missing) or 'nothing, but it breaks the rulebook'})"
-    state = {"seated": "has a seat", "withdrawn": "is withdrawn"}.get(
-        now.state or "", "is a standby" if now.complete else missing
-    )
-    typer.echo(f"The entry of {now.name} {state}. The bot will tell the player.")
+    _run(call, "enter", player=player, text="\n".join(lines) if lines else _typed())
 
 
 @app.command()
 def withdraw(call: typer.Context, player: Who) -> None:
     """Withdraw a player from these games. The player is told."""
-    from bot.games.editor import commands
-
-    with _ordering(call) as turn:
-        commands.withdraw(turn, TERMINAL, commands.find(turn, player))
-    typer.echo("Withdrawn. The bot will tell the player.")
+    _run(call, "withdraw", player=player)
 
 
 @app.command()
 def reinstate(call: typer.Context, player: Who) -> None:
     """Take back a withdrawal, until that player's next start. The player is told."""
-    from bot.games.editor import commands
-    from bot.registry.models import SeatState
-
-    with _ordering(call) as turn:
-        commands.reinstate(turn, TERMINAL, found := commands.find(turn, player))
-        standby = turn.seat_for(found).state == SeatState.STANDBY
-    typer.echo(
-        f"Reinstated{', as a standby: no seat is free' if standby else ''}. The bot will tell the player."
-    )
+    _run(call, "reinstate", player=player)
 
 
 @app.command()
@@ -83,7 +59,8 @@ def rename(
     chariot: str | None = None,
 ) -> None:
     """Correct the name of a player, or of their driver or chariot. The player is told."""
-    from bot.games.editor import commands
+    from bot.games.editor import desk
+    from bot.games.editor.finding import find
 
     names = {
         field: new
@@ -93,35 +70,23 @@ def rename(
     if not names:
         fail("Give the new name with --name, --driver or --chariot.", WRONG_CALL)
     with acting(call) as turn:
-        found = commands.find(turn, player)
-        for field, new in names.items():
-            commands.rename(turn, TERMINAL, found, field, new.strip())
-    typer.echo("Corrected. The bot will tell the player.")
+        found = find(turn, player)
+        done = [
+            desk.rename(desk.Desk(turn, TERMINAL), found.name, new, field) for field, new in names.items()
+        ]
+    typer.echo(done[-1])
 
 
 @app.command()
 def remit(call: typer.Context, player: Who) -> None:
     """Remit one fine. The player is told."""
-    from bot.games.editor import commands
-
-    with acting(call) as turn:
-        commands.remit(turn, TERMINAL, found := commands.find(turn, player))
-        fines = found.fines
-    typer.echo(f"Remitted. Fines left: {fines}. The bot will tell the player.")
+    _run(call, "remit", player=player)
 
 
 @app.command()
 def postpone(call: typer.Context, days: Annotated[int, typer.Argument(min=1)]) -> None:
     """Move all that remains by whole days. The list and the players are told."""
-    from bot.games.calendar import slots
-    from bot.games.editor import commands
-    from bot.reports.dates import when
-
-    with acting(call) as turn:
-        commands.postpone(turn, TERMINAL, days)
-        slot = slots.pending(turn)[0]
-        words = f"Postponed. Next: the {slot.step}, on {when(turn.local(slot.due))}."
-    typer.echo(words)
+    _run(call, "postpone", days=days)
 
 
 @app.command()
@@ -146,14 +111,26 @@ def foreword(
     text: Annotated[str | None, typer.Argument(help='"" takes it back. [default: standard input]')] = None,
 ) -> None:
     """Put words of your own at the head of the next mail to the list."""
-    from bot.games.editor import commands
+    _run(call, "foreword", text=_typed() if text is None else text)
 
-    words = _typed() if text is None else text
-    with acting(call) as turn:
-        commands.foreword(turn, TERMINAL, words)
-    typer.echo(
-        "It goes out with the next mail to the list." if words.strip() else "There is now no foreword."
-    )
+
+@app.command()
+def announce(
+    call: typer.Context, text: Annotated[str | None, typer.Argument(help="[default: standard input]")] = None
+) -> None:
+    """Post words of your own to the list now."""
+    _run(call, "announce", text=_typed() if text is None else text)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # so that -2 is a number
+def points(
+    call: typer.Context,
+    player: Who,
+    number: Annotated[int, typer.Argument(help="Such as 2, or -2 to take them.")],
+    reason: Annotated[str, typer.Option(help="It is published.")],
+) -> None:
+    """Add points to a player's on the general list, or take some. The list and the player are told."""
+    _run(call, "points", player=player, number=number, reason=reason)
 
 
 @app.command()
@@ -162,11 +139,7 @@ def resend(
     which: Annotated[str, typer.Argument(help="A mail's number, a player's name, or \"list\".")],
 ) -> None:
     """Send again what could not be delivered to someone, or else their latest mail."""
-    from bot.games.editor import commands
-
-    with acting(call) as turn:
-        recipients = [mail.recipient for mail in commands.resend(turn, TERMINAL, which)]
-    typer.echo(f"Mails queued again for {recipients[0]}: {len(recipients)}.")
+    _run(call, "resend", player=which)
 
 
 @app.command()
@@ -177,12 +150,15 @@ def beacon(
     ] = None,
 ) -> None:
     """Give the bot the drand signature that the results wait for, when it can reach no relay."""
-    from bot.games.editor import commands
+    _run(call, "beacon", text=_typed() if signature is None else signature)
 
-    text = _typed() if signature is None else signature
-    with acting(call) as turn:
-        commands.paste_signature(turn, TERMINAL, text)
-    typer.echo("The signature is true. The bot will run the round with it.")
+
+def _run(call: typer.Context, name: str, **arguments: object) -> None:
+    from bot.games.editor.desk import TABLE, Desk
+
+    with (_ordering if name in ("enter", "withdraw", "reinstate") else acting)(call) as turn:
+        done = TABLE[name].run(Desk(turn, TERMINAL), **arguments)
+    typer.echo(done)
 
 
 @contextmanager

@@ -11,12 +11,12 @@ from bot.cli.app import (
     TERMINAL,
     WRONG_CALL,
     Json,
+    acting,
     app,
     fail,
     opened,
     print_json,
     print_table,
-    refuse_if_behind,
     said,
 )
 
@@ -79,19 +79,10 @@ def retry(
     number: Annotated[int, typer.Argument(min=1, max=2**62, help="The mail's number in the log.")],
 ) -> None:
     """Handle again a mail that was set aside."""
-    from sqlalchemy.exc import DatabaseError
-
     from bot import inbox
-    from bot.games.context import RefusalError
 
-    with opened(call, writing=True) as context:
-        refuse_if_behind(context)
-        try:
-            inbox.try_again(context, number)
-        except (RefusalError, DatabaseError):
-            raise
-        except Exception as error:
-            fail(f"Mail {number} still fails, and stays set aside: {inbox.describe(error)}.")
+    with acting(call) as turn:
+        inbox.try_again(turn, number)
     typer.echo(f"Mail {number} is handled. The bot sends whatever follows from it.")
 
 

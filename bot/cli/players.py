@@ -17,6 +17,7 @@ from bot.cli.app import (
     plain_errors,
     print_json,
     print_table,
+    trying,
 )
 
 players = typer.Typer(help="The general list of players.", no_args_is_help=True, rich_markup_mode=None)
@@ -32,17 +33,19 @@ def import_(
         Path, typer.Argument(exists=True, dir_okay=False, help="CSV or xlsx: name, email, points.")
     ],
     year: Year = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
     as_json: Json = False,
 ) -> None:
     """Add and update players from a spreadsheet. One bad row refuses the whole file."""
     from bot.cli.spreadsheet import read_players
     from bot.games.context import RefusalError
     from bot.games.editor.commands import import_players
+    from bot.games.players.importing import year_for
 
-    with acting(call) as turn:
+    with (trying if dry_run else acting)(call) as turn:
         try:
             rows = read_players(file)
-            changes = import_players(turn, TERMINAL, rows, year or turn.games.year)
+            changes = import_players(turn, TERMINAL, rows, year or year_for(turn, rows))
         except RefusalError as error:
             raise RefusalError(f"{file.name}: {error}\nNothing was imported.") from None
     if as_json:
@@ -54,7 +57,10 @@ def import_(
         if "left_alone" in each:
             typer.echo(f"left alone  {each['name']}: {each['left_alone']}")
     added, changed = (sum(bool(each[key]) for each in changes) for key in ("added", "changed"))
-    return typer.echo(f"{added} added, {changed} changed, {len(rows) - added - changed} unchanged.")
+    return typer.echo(
+        f"{added} added, {changed} changed, {len(rows) - added - changed} unchanged."
+        + " That was a dry run: nothing is stored." * dry_run
+    )
 
 
 @players.command("list")
@@ -100,9 +106,9 @@ def export(
     with looking(call) as turn:
         listed = general_list(turn, year)
         rows = [
-            (each.player.name, each.player.email, each.points, each.earned)
+            (each.player.name, each.player.email or "", each.points, each.earned, each.player.fines)
             for each in listed
-            if each.player.email
+            if each.player.email or each.player.forgotten is None
         ]
         write_players(file, rows)
     typer.echo(f"Wrote {len(rows)} players to {file}.")
@@ -116,37 +122,40 @@ def add(
     points: Annotated[int, typer.Option(min=-(10**9), max=10**9)] = 0,
 ) -> None:
     """Add one player to the general list."""
-    from bot.games.editor import commands
+    from bot.games.editor import desk
 
     with acting(call) as turn:
-        commands.add_player(turn, TERMINAL, " ".join(name.split()), _address(email), points)
-    typer.echo("Added.")
+        done = desk.add(desk.Desk(turn, TERMINAL), name, _address(email), points)
+    typer.echo(done)
 
 
 @players.command()
 def address(call: typer.Context, player: Who, email: str) -> None:
     """Change a player's address. Both the old and the new one are told."""
     from bot.games.editor import commands
+    from bot.games.editor.finding import find
 
     with acting(call) as turn:
-        commands.change_address(turn, TERMINAL, commands.find(turn, player), _address(email))
-    typer.echo("Changed. The bot will tell the player.")
+        commands.change_address(turn, TERMINAL, found := find(turn, player), _address(email))
+    typer.echo(f"Changed for {found.name}. The bot will tell the player.")
 
 
 @players.command()
 def forget(call: typer.Context, player: Who) -> None:
     """Erase a player's addresses and the mail to them. Past results stay."""
     from bot.games.editor import commands
+    from bot.games.editor.finding import find
     from bot.registry import backups
     from bot.registry.connection import purge
 
     with acting(call) as turn:
-        commands.forget(turn, TERMINAL, commands.find(turn, player))
+        commands.forget(turn, TERMINAL, found := find(turn, player))
     purge(turn.settings.storage.database)
     with plain_errors():
         backups.start_afresh(turn.settings.storage.database)
     typer.echo(
-        "Forgotten. The bot's mailbox, your spreadsheet and the backups that you made are yours to clean."
+        f"Forgotten: {found.name}. The bot's mailbox, your spreadsheet and the backups that you "
+        f"made are yours to clean."
     )
 
 

@@ -75,6 +75,9 @@ def _print_status(state: dict[str, Any]) -> None:
     if step := state["next"]:
         waits = " (waits until the last step's mail has gone out)" if step["waits_for_smtp"] else ""
         rows.append(("next", f"{step['round'] or ''} {step['step']}, {said(step['due'])}{waits}".strip()))
+    rows += [
+        ("coming", f"{each['title']}, proclaimed {said(each['invitations'])}") for each in state["coming"]
+    ]
     rows += [("mailbox read", said(state["last_read"])), ("unsent", state["unsent"])]
     optional = ("mailbox_error", "sending_error", "waiting_for_tomorrow", "undeliverable", "winner")
     print_table(rows + [(key.replace("_", " "), state[key]) for key in optional if state[key]])

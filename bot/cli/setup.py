@@ -1,5 +1,7 @@
 """Commands for before the games."""
 
+import os
+import sys
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,14 +11,16 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from bot.cli.app import FAILURE, WRONG_CALL, app, fail, new_folder, plain_errors, read_settings
+from bot.cli import planning
+from bot.cli.app import WRONG_CALL, app, clock, fail, plain_errors
+from bot.cli.maintenance import check
 from bot.cli.offline import RulebookName, rulebook_named
 from bot.rules.rulebooks import DEFAULT
 
 T = TypeVar("T")
 
 _DAY = timedelta(days=1)
-_SPELLINGS = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+PASSWORD_FILE = "ludi.password"
 
 
 @app.command()
@@ -25,12 +29,15 @@ def init(
     address: Annotated[str | None, typer.Option(help="The bot's own address.")] = None,
     list_: Annotated[str | None, typer.Option("--list", help="The mailing list's address.")] = None,
     editor: Annotated[str | None, typer.Option(help="Your own address.")] = None,
-    first_race: Annotated[str | None, typer.Option(help="Such as 2002-10-28.")] = None,
+    first_race: Annotated[
+        str | None, typer.Option(help='Such as 2002-10-28, or "year" for all its festivals.')
+    ] = None,
     provider: Annotated[str | None, typer.Option(help="Such as gmail. [default: from the address]")] = None,
     imap_host: str | None = None,
     smtp_host: str | None = None,
     rulebook: RulebookName = DEFAULT,
     open_: Annotated[bool, typer.Option("--open", help="Let anyone enter.")] = False,
+    title: Annotated[str | None, typer.Option(help="The name of the games.")] = None,
     rounds: Annotated[int, typer.Option(min=1, max=5, help="Three seat 16, and five seat 64.")] = 3,
     timezone: str = "Europe/Rome",
 ) -> None:
@@ -38,7 +45,8 @@ def init(
     from zoneinfo import ZoneInfo
 
     from bot import config
-    from bot.reports.dates import roman_year, when
+    from bot.config.values import checked_day
+    from bot.reports.dates import when
     from bot.reports.renderer import Renderer
     from bot.reports.wording import TEMPLATES
 
@@ -46,7 +54,7 @@ def init(
     if file.exists():
         fail(f"{file} exists already. Change it in an editor, or name a new file with --config.", WRONG_CALL)
     book, zone = rulebook_named(rulebook), _ask("", timezone, config.checked_zone)
-    now = datetime.now(ZoneInfo(zone)).replace(tzinfo=None)
+    now = clock().astimezone(ZoneInfo(zone)).replace(tzinfo=None)
     typer.echo("Give the bot a mailbox of its own: whoever opens it can read the players' secret orders.")
     if not (address or provider):
         typer.echo("The easiest is a new Gmail account with an app password. Microsoft's are the hardest.")
@@ -64,58 +72,118 @@ def init(
         else (_ask(f"The {section.upper()} server", host, str.strip), port, "tls")
         for section, host, port in (("imap", imap_host, 993), ("smtp", smtp_host, 465))
     }
-    dates = _ask("The day of the first race", first_race, lambda text: propose(_day(text), rounds, now))
-    first = dates["rounds"][0][0]
-    name = f"ludi-{first:%Y-%m-%d}" if open_ else f"maximi-{roman_year(first.year)}"
-    facts |= {"id": name, "rulebook": book.name, "entry": "open" if open_ else "invitation", "timezone": zone}
-    text = Renderer().page(
-        "settings.toml.j2", facts | dates | {"servers": servers, "login": known.get("login", "password")}
+    shared = {"rulebook": book.name, "timezone": zone}
+    question = 'One games, or the whole year? Give the day of the first race, or "year"'
+    dates = _ask(
+        question,
+        first_race,
+        lambda text: None if text.strip().lower() == "year" else propose(checked_day(text), rounds, now),
     )
-    with plain_errors():
-        file.write_text(text + "\n", encoding="utf-8")
+    facts |= (
+        _one_games(dates, open_, title, asking=first_race is None) | shared
+        if dates
+        else {"year": _year(shared, now)}
+    )
+    by_token = known.get("login") == "xoauth2"
+    text = Renderer().page(
+        "settings.toml.j2", {"year": "", **facts, "servers": servers, "login": known.get("login", "password")}
+    )
     try:
-        calendar = list(config.load(file).games.typed_dates())
+        settings = config.load_text(file, text + "\n")
     except config.SettingsError as error:
-        file.unlink()
         fail(f"{error}\nNothing was written.", WRONG_CALL)
+    with plain_errors():
+        file.write_text(settings.source.text, encoding="utf-8")
     typer.echo(f"\nWrote {file}, with this calendar:")
-    for each in calendar:
-        typer.echo(f"  {f'round {each.round} ' * bool(each.round) + each.step:17}{when(each.when)}")
+    for games in settings.all_games:
+        for each in games.typed_dates() if dates else ():
+            typer.echo(f"  {f'round {each.round} ' * bool(each.round) + each.step:17}{when(each.when, now)}")
+        if not dates:
+            typer.echo(f"  {games.title:23}{when(games.rounds[0].start, now)}")
     if advice := known.get("advice"):
         typer.echo(f"\n{advice}")
-    if known.get("login") == "xoauth2":
-        step = "Set password_command, under [imap] and [smtp], to a program that prints an OAuth token"
+    if by_token:
+        typer.echo(
+            "\nSet password_command, under [imap] and [smtp], to a program that prints an OAuth "
+            "token, then run `ludi check`."
+        )
     else:
-        step = f"Put the {known.get('password', 'password')} in the variable LUDI_PASSWORD"
-    typer.echo(f"\n{step}, then run `ludi check`.")
+        _keep_password(call, known.get("password", "password"))
+
+
+def _one_games(dates: dict[str, Any], open_: bool, title: str | None, *, asking: bool) -> dict[str, Any]:
+    from bot.reports.dates import roman_year
+
+    while asking and not open_:
+        answer = _optional(
+            "Open to all, or by invitation to the best of the general list?", "invitation"
+        ).lower()
+        if "invit" in answer or (open_ := answer.startswith("o")):
+            break
+    usual = "Ludi Circenses" if open_ else "Maximi Ludi Circenses"
+    title = title or (_optional("The name of the games", usual) if asking else usual)
+    first = dates["rounds"][0]["start"]
+    name = f"ludi-{first:%Y-%m-%d}" if open_ else f"maximi-{roman_year(first.year)}"
+    return dates | {"id": name, "entry": "open" if open_ else "invitation", "title": title, "usual": usual}
+
+
+def _year(shared: dict[str, str], now: datetime) -> str:
+    """The festivals that are left of this year or, if no open one is, the next year's too."""
+    from bot.config import GamesSettings
+
+    def left(year: int) -> list[dict[str, Any]]:
+        tables = planning.festivals(year, shared)
+        return [each for each in tables if not planning.is_past(GamesSettings.model_validate(each), now)]
+
+    return "".join(
+        map(planning.as_toml, this if len(this := left(now.year)) > 1 else left(now.year + 1))
+    ).strip()
+
+
+def _keep_password(call: typer.Context, kind: str) -> None:
+    file = call.obj.with_name(PASSWORD_FILE)
+    if "LUDI_PASSWORD" in os.environ or not (
+        password := _optional(f"\nThe mailbox's {kind}", "", secret=True)
+    ):
+        typer.echo(
+            f"\nPut the {kind} in the file {file} or the variable LUDI_PASSWORD, then run `ludi check`."
+        )
+        return
+    with plain_errors():
+        file.unlink(missing_ok=True)
+        with open(
+            file, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
+        ) as stream:
+            stream.write(password + "\n")
+    typer.echo(f"It is kept in {file}, which only you can read. Now `ludi check` tries it all:\n")
+    with suppress(typer.Exit):
+        check(call)
+
+
+def _optional(question: str, default: str, *, secret: bool = False) -> str:
+    """Answers that are piped in may end before it."""
+    try:
+        hidden = secret and sys.stdin.isatty()
+        return str(typer.prompt(question, default, hide_input=hidden, show_default=bool(default))).strip()
+    except typer.Abort:
+        if sys.stdin.isatty():
+            raise
+        return default
 
 
 def propose(first: date, rounds: int, now: datetime) -> dict[str, Any]:
-    """The spacing of the 2002 games, drawn closer where the first race is less than a week away."""
-    starts = [datetime.combine(first + 2 * n * _DAY, time(19)) for n in range(rounds)]
-    invitations, deadline = (
-        datetime.combine(first - 6 * _DAY, time(9)),
-        datetime.combine(first - 2 * _DAY, time(23, 59)),
-    )
-    if now.date() >= invitations.date() and now.date() < first:
+    """The usual calendar, drawn closer where the first race is less than a week away."""
+    from bot.config.games import usual_calendar
+
+    dates = usual_calendar(first, rounds)
+    if now.date() >= first:
+        raise ValueError(f"{first} is not in the future")
+    if now.date() >= dates["invitations"].date():
         if first - now.date() < 3 * _DAY:
             raise ValueError("players need time to answer: choose a day at least three days from now")
-        invitations = datetime.combine(now.date() + _DAY, time(9))
-        deadline = max(deadline, datetime.combine(now.date() + 2 * _DAY, time(23, 59)))
-    elif now.date() >= first:
-        raise ValueError(f"{first} is not in the future")
-    return {
-        "invitations": invitations,
-        "deadline": deadline,
-        "rounds": [(each, each + timedelta(minutes=90)) for each in starts],
-    }
-
-
-def _day(text: str) -> date:
-    for spelling in _SPELLINGS:
-        with suppress(ValueError):
-            return datetime.strptime(" ".join(text.replace(",", " ").split()), spelling).date()  # noqa: DTZ007
-    raise ValueError(f'"{text}" is not clear as a day: write it as 2002-10-28 or 28 October 2002')
+        dates["invitations"] = datetime.combine(now.date() + _DAY, time(9))
+        dates["deadline"] = max(dates["deadline"], datetime.combine(now.date() + 2 * _DAY, time(23, 59)))
+    return dates | {"deadline": dates["deadline"].replace(second=0)}
 
 
 def _provider(providers: dict[str, dict[str, Any]], name: str | None, address: str) -> dict[str, Any]:
@@ -137,38 +205,3 @@ def _ask(question: str, given: str | None, read: Callable[[str], T]) -> T:
             if given is not None:
                 fail(error, WRONG_CALL)
             typer.echo(error)
-
-
-@app.command()
-def preview(
-    call: typer.Context,
-    folder: Annotated[
-        Path | None, typer.Option(help="A new folder for every copy, as HTML too, and the site.")
-    ] = None,
-) -> None:
-    """Show the mails of these games, played with invented players. Nothing is sent or stored."""
-    from bot.demo.rehearsal import rehearse
-    from bot.notices.mails import Collected, Post
-
-    settings = read_settings(call)
-    with plain_errors():
-        rehearsal = rehearse(settings, folder and new_folder(folder) / "site")
-        shown = set()
-        for number, (mail, letter) in enumerate(rehearsal.mails, 1):
-            text = f"To: {mail.recipient}\nSubject: {mail.subject}\n\n{mail.text}"
-            if folder:
-                (folder / f"{number:03}-{letter.code}.txt").write_text(text, encoding="utf-8")
-                (folder / f"{number:03}-{letter.code}.html").write_text(mail.html, encoding="utf-8")
-            # Of the mails that many players get alike, one is enough.
-            first = [each.code for each in letter.notices[:1]] if isinstance(letter, Collected) else []
-            kind = number if isinstance(letter, Post) else (mail.subject.partition("[")[0], *first)
-            if kind not in shown:
-                shown.add(kind)
-                typer.echo(f"{'#' * 72}\n{text}")
-    if folder:
-        typer.echo(f"All {len(rehearsal.mails)} mails and the site are in {folder}.")
-    if rehearsal.failures:
-        fail(
-            "\n".join(f"The built-in template stood in for yours: {each}" for each in rehearsal.failures),
-            FAILURE,
-        )

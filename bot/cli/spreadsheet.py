@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from pathlib import Path
 from unicodedata import normalize
 
@@ -24,9 +25,12 @@ _HEADINGS = {
     "correo electronico, courriel, adresse email, email adresse",
     "points": "points, total points, pts, score, total, puncta, punti, puntos, punkte, pontos",
     "earned": "of which earned",
+    "fines": "fines",
 }
 # A spreadsheet takes a cell that begins with one of these for a formula, unless an apostrophe comes first.
 _SIGNS = ("=", "+", "-", "@", "'")
+
+_SUMS = ("total", "totals", "sum", "average", "totale", "summe", "summa", "somma", "gesamt")
 
 Table = list[list[str]]
 
@@ -53,11 +57,11 @@ def read_players(path: Path) -> list[Row]:
     return rows
 
 
-def write_players(path: Path, players: Sequence[tuple[str, str, int, int]]) -> None:
-    """Name, address, points, and how many of those were earned in this registry."""
+def write_players(path: Path, players: Sequence[tuple[str, str, int, int, int]]) -> None:
+    """Name, address, points, how many of those were earned in this registry, and fines."""
     rows = [
         [f"'{cell}" if isinstance(cell, str) and cell.startswith(_SIGNS) else cell for cell in row]
-        for row in [("name", "email", "points", _HEADINGS["earned"]), *players]
+        for row in [("name", "email", "points", _HEADINGS["earned"], "fines"), *players]
     ]
     if path.suffix.lower() == ".xlsx":
         import openpyxl
@@ -154,21 +158,41 @@ def _find_header(table: Table) -> tuple[int, dict[str, int]] | None:
 def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> Row:
     if any(cells[width:]):
         raise ValueError("it has more cells than there are headings. Put quotes round a value with a comma.")
-    name, email, points, earned = (
+    name, email, points, earned, fines = (
         (cells + [""] * width)[columns[key]] if key in columns else "" for key in _HEADINGS
     )
     if both := re.fullmatch(r"([^<>]*)<([^<>]*)>", email or name):
         name, email = (name if name and email else both[1].strip('" ')), both[2]
     name, email = (cell[1:] if cell[:1] == "'" and cell[1:2] in _SIGNS else cell for cell in (name, email))
-    if not name or not email:
-        raise ValueError(f"the {'email' if name else 'name'} is missing. Fill it in, or delete the row.")
+    if not name:
+        raise ValueError("the name is missing. Fill it in, or delete the row.")
+    if not email and name_key(name) in _SUMS:
+        raise ValueError(
+            f'"{name}" has no address, and looks like a sum rather than a player. Delete the row.'
+        )
+    if not email and not any(cell for i, cell in enumerate(cells) if i != columns["name"]) and ":" in name:
+        raise ValueError(f'"{name}" looks like a remark rather than a player. Delete the row.')
     if name_problem("player", name):
         raise ValueError("a name needs 1 to 100 visible characters, and no mail address. Type it afresh.")
-    address = checked_address(email.removeprefix("mailto:"))
-    return Row(line, name, address, _points(points) if "points" in columns else None, _points(earned))
+    address = (
+        None
+        if email.lower() in ("", "-", "–", "n/a", "none")
+        else checked_address(email.removeprefix("mailto:"))
+    )
+    return Row(
+        line,
+        name,
+        address,
+        _points(points) if "points" in columns else None,
+        _points(earned),
+        max(0, _points(fines)),
+    )
 
 
 def _points(text: str) -> int:
+    if re.fullmatch(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?0?\d", text):
+        number = Decimal(text.replace(",", "."))
+        text = str(int(number)) if number == int(number) else text
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         raise ValueError(
             f'the points "{text}" could be thousands or decimals. Write them without a separator.'

@@ -1,12 +1,14 @@
 """The settings."""
 
+from bot.config.games import Date, GamesSettings
 from bot.config.last_good import keep_as_good, last_good
-from bot.config.loading import SettingsError, load
-from bot.config.sections import Date, Server, Settings, Storage
+from bot.config.loading import SettingsError, load, load_text
+from bot.config.sections import Server, Settings, Storage
 from bot.config.values import checked_address, checked_zone
 
 __all__ = [
     "Date",
+    "GamesSettings",
     "Server",
     "Settings",
     "SettingsError",
@@ -16,4 +18,5 @@ __all__ = [
     "keep_as_good",
     "last_good",
     "load",
+    "load_text",
 ]

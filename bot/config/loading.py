@@ -10,13 +10,11 @@ from typing import Any
 
 import pydantic
 
+from bot.config.games import GamesSettings, RoundDates, RulesSettings
 from bot.config.sections import (
     Dice,
-    GamesSettings,
     Limits,
     MailSettings,
-    RoundDates,
-    RulesSettings,
     Server,
     Settings,
     Source,
@@ -31,27 +29,49 @@ class SettingsError(Exception):
 
 def load(path: Path) -> Settings:
     try:
-        settings = Settings.parse(Source(path, path.read_text(encoding="utf-8-sig")))
-        faults = [
-            *_calendar_faults(settings.games),
-            *_address_faults(settings),
-            *_storage_faults(settings.storage, path),
-        ]
+        return load_text(path, path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
-        faults = ["there is no such file. `ludi init` writes one, and --config names another."]
+        fault = "there is no such file. `ludi init` writes one, and --config names another."
     except OSError as error:
-        faults = [f"cannot be read: {error.strerror}."]
+        fault = f"cannot be read: {error.strerror}."
     except UnicodeDecodeError:
-        faults = ["is not UTF-8 text. Save it again with the encoding UTF-8."]
+        fault = "is not UTF-8 text. Save it again with the encoding UTF-8."
+    raise SettingsError(f"{path.name}: {fault}")
+
+
+def load_text(path: Path, text: str) -> Settings:
+    try:
+        settings = Settings.parse(Source(path, text))
+        faults = [*_year_faults(settings), *_address_faults(settings), *_storage_faults(settings, path)]
     except tomllib.TOMLDecodeError as error:
-        faults = [f"{error}. Text needs straight double quotes; for a date, {A_DATE}."]
+        twice = "games" in str(error) and "twice" in str(error)
+        cure = f"Text needs straight double quotes; for a date, {A_DATE}."
+        faults = [f"{error}. {'Head each of several games with [[games]].' if twice else cure}"]
     except pydantic.ValidationError as error:
+        single = isinstance(tomllib.loads(text).get("games"), dict)
         # A list whose items are wrong is also reported as too short, which would only mislead.
         errors = [each for each in error.errors() if each["type"] != "too_short" or not each["input"]]
-        faults = [_explain(each) for each in errors]
+        faults = [_explain(each).replace("games[1]", "games" if single else "games[1]") for each in errors]
     if faults:
         raise SettingsError("\n".join(f"{path.name}: {fault}" for fault in faults))
     return settings
+
+
+def _year_faults(settings: Settings) -> Iterator[str]:
+    ids = [games.id.lower() for games in settings.all_games]
+    for games in settings.all_games:
+        which = f'in "{games.id}", ' if len(ids) > 1 else ""
+        yield from (which + fault for fault in _calendar_faults(games))
+    for twice in dict.fromkeys(each for each in ids if ids.count(each) > 1):
+        yield f'games.id: "{twice}" names more than one games. Give each its own.'
+    for earlier, later in pairwise(settings.all_games):
+        if (end := earlier.calendar()[-1].when) >= later.calendar()[0].when:
+            yield (
+                f'the games "{later.id}" would overlap "{earlier.id}": their invitations must come '
+                f"after that "
+                f"final, on {end.astimezone(earlier.zone):%d %B %Y}. With first_race they go out "
+                f"six days before it."
+            )
 
 
 def _explain(error: Mapping[str, Any]) -> str:
@@ -61,7 +81,10 @@ def _explain(error: Mapping[str, Any]) -> str:
         case "missing":
             return f"{key} is missing. Add it; config.example.toml shows how."
         case "extra_forbidden" if error["loc"][-1] == "password":
-            return f"{key}: no password belongs in this file. Use password_env or password_command."
+            return (
+                f"{key}: no password belongs in this file. Use password_file, password_env or "
+                f"password_command."
+            )
         case "extra_forbidden":
             sections = (
                 Settings,
@@ -74,7 +97,7 @@ def _explain(error: Mapping[str, Any]) -> str:
                 Limits,
                 Storage,
             )
-            known = [name for section in sections for name in section.model_fields]
+            known = [key.alias or name for section in sections for name, key in section.model_fields.items()]
             near = difflib.get_close_matches(error["loc"][-1].lower(), known, n=1)
             if near == [error["loc"][-1]]:
                 return f"{key} stands in the wrong section. config.example.toml shows where it belongs."
@@ -115,7 +138,11 @@ def _address_faults(settings: Settings) -> Iterator[str]:
         yield "imap.username is missing. Add the name that the bot logs in to its mailbox with."
 
 
-def _storage_faults(storage: Storage, settings_file: Path) -> Iterator[str]:
+def _storage_faults(settings: Settings, settings_file: Path) -> Iterator[str]:
+    storage = settings.storage
+    for file in filter(None, (settings.imap.password_file, settings.smtp.password_file)):
+        if file.resolve().is_relative_to(storage.site.resolve()):
+            yield "storage.site would publish the password. Keep password_file elsewhere."
     if any(
         each.resolve().is_relative_to(storage.site.resolve()) for each in (storage.database, settings_file)
     ):

@@ -3,15 +3,16 @@
 import ipaddress
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Annotated
 from zoneinfo import available_timezones
 
 import email_validator
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
+_DAYS = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 A_DATE = "write a date and a time, such as 2002-10-28 19:00:00"
 
 
@@ -47,6 +48,17 @@ def _moment(value: object) -> object:
     return value
 
 
+def checked_day(value: object) -> date:
+    """Raises ValueError. A spelling in which day and month could be swapped is refused."""
+    day = value if type(value) is date else None
+    for spelling in _DAYS if isinstance(value, str) else ():
+        with suppress(ValueError):
+            day = datetime.strptime(" ".join(str(value).replace(",", " ").split()), spelling).date()  # noqa: DTZ007
+    if day is None or not 1900 < day.year < 2700:
+        raise ValueError(f'"{value}" is not clear as a day: write it as 2002-10-28, without a time')
+    return day
+
+
 def _line(text: str) -> str:
     if not text.strip() or not text.replace("\xa0", " ").isprintable():
         raise ValueError("write one line of text")
@@ -71,3 +83,7 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)

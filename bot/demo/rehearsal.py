@@ -21,8 +21,9 @@ from bot.games.calendar import slots
 from bot.games.calendar.steps import advance
 from bot.games.context import Context, Surroundings
 from bot.games.mail.posts import announce
-from bot.games.mail.queue import tell_editors
+from bot.games.mail.queue import tell_editors, write_to
 from bot.games.players.importing import import_rows
+from bot.games.players.standings import general_list
 from bot.games.rounds import ending
 from bot.games.settings.apply import apply_settings
 from bot.games.trouble.telling import brief
@@ -33,6 +34,7 @@ from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.editors import Alarm
 from bot.notices.mails import Letter
 from bot.notices.notice import every_notice
+from bot.notices.samples import NAME
 from bot.notices.troubles import Bounced
 from bot.registry.connection import scratch_copy
 from bot.registry.models import Outgoing, SeatState, Sending
@@ -85,7 +87,7 @@ class _Games:
         self.letters: Letters = {}
         self.romans = {each.email: each for each in cast(RULEBOOKS[settings.games.rulebook])[:players]}
         mail = settings.mail.model_copy(update={"editors": settings.mail.editors or ("editor@example.org",)})
-        settings = settings.model_copy(update={"mail": mail, "dice": Dice()})  # it asks no relay
+        settings = settings.model_copy(update={"mail": mail, "dice": Dice(), "all_games": (settings.games,)})
         surroundings = Surroundings(
             clock=lambda: self.now,
             derive=lambda _, purpose: hashlib.sha256(purpose.encode()).digest(),
@@ -126,6 +128,10 @@ class _Games:
             slots.tell_of_new_dates(turn, EditorPostponed())
             tell_editors(turn, Alarm(), Bounced("lost@example.org"))
             announce(turn, mails.Resumed([], with_calendar=True))
+            announce(turn, mails.Announcement("Quirites! The sand is fresh."))
+            announce(turn, mails.LastCall(3))
+            announce(turn, mails.Award(NAME, 2, "For the best story."))
+            write_to(turn, general_list(turn)[0].player, mails.Call({"driver": "Diocles", "factio": "red"}))
             start = turn.slot("start", 1).due
         self.play(until=start + timedelta(microseconds=1))
         with self.context.turn() as turn:

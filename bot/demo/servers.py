@@ -23,7 +23,14 @@ T = TypeVar("T")
 class Servers:
     """Mail for `address` lands in the IMAP mailbox; all other mail is handed to `deliver`."""
 
-    def __init__(self, address: str, password: str, deliver: Callable[[str, bytes], None]) -> None:
+    def __init__(
+        self,
+        address: str,
+        password: str,
+        deliver: Callable[[str, bytes], None],
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self._clock = clock
         self._address, self._password, self._deliver = address, password, deliver
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -46,7 +53,7 @@ class Servers:
             if recipient == self._address:
                 async with self._backend.login.demo_user_identity.new_session() as session:
                     inbox = await session.mailbox_set.get_mailbox("INBOX")
-                    await inbox.append(AppendMessage(raw, datetime.now(UTC)), recent=True)
+                    await inbox.append(AppendMessage(raw, self._clock()), recent=True)
             else:
                 self._deliver(recipient, raw)
         return "250 OK"

@@ -1,11 +1,9 @@
-"""Runs the real service on a calendar of seconds, and shows the mails as they go by."""
+"""Runs the real service on a clock that leaps from slot to slot, and shows the mails as they go by."""
 
 import os
 import queue
 import secrets
 import smtplib
-import threading
-import time
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -18,31 +16,27 @@ from rich.console import Console
 from bot.demo.cast import Roman, cast
 from bot.demo.servers import HOST, Servers
 from bot.demo.watching import Letters, WatchedRenderer
-from bot.games.context import Context, Surroundings
+from bot.games.context import Surroundings
 from bot.games.players.importing import import_rows
 from bot.games.settings.opening import open_context
 from bot.games.views.status import status
 from bot.notices import mails
 from bot.notices.attacks import AttackTried
 from bot.notices.problems import PleaseMend
+from bot.reports.dates import when
 from bot.rules.rulebook import Rulebook
-from bot.service import Service, Waker
+from bot.service import Service
 
 BOT, LIST = "ludi@example.org", "forum@example.org"
 _PASSWORD_ENV = "LUDI_DEMO_PASSWORD"
-_LONGEST_SECONDS = 120
+_MOST_CYCLES = 200
+_TO_ANSWER = timedelta(minutes=37)
 
 _SETTINGS = """\
 [games]
 id = "demo"
 rulebook = "{rulebook}"
-invitations = {0}
-deadline = {1}
-rounds = [
-  {{ start = {2}, results = {3} }},
-  {{ start = {4}, results = {5} }},
-  {{ start = {6}, results = {7} }},
-]
+first_race = {first_race}
 
 [rules]
 dirty_actions = true
@@ -65,8 +59,6 @@ host = "{host}"
 port = {servers.smtp_port}
 security = "none"
 """
-# Windows this wide let a slow machine keep up. The ruling on lateness would postpone the demo by a day.
-_SECONDS = (3, 13, 16, 17, 24, 25, 32, 33)
 
 
 def play(book: Rulebook, folder: Path) -> bool:
@@ -74,21 +66,17 @@ def play(book: Rulebook, folder: Path) -> bool:
     (folder / "mails").mkdir(parents=True)
     os.environ[_PASSWORD_ENV] = secrets.token_hex(16)
     post: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
-    with Servers(BOT, os.environ[_PASSWORD_ENV], lambda *mail: post.put(mail)) as servers:
-        show = _Show(cast(book), folder / "mails", servers.smtp_port)
-        watched = Surroundings(renderer=partial(WatchedRenderer, show.letters))
+    show = _Show(cast(book), folder / "mails")
+    with Servers(BOT, os.environ[_PASSWORD_ENV], lambda *mail: post.put(mail), lambda: show.now) as servers:
+        show.smtp_port = servers.smtp_port
+        watched = Surroundings(clock=lambda: show.now, renderer=partial(WatchedRenderer, show.letters))
         service = Service(open_context(_write_settings(book, folder, servers), watched))
         with service.context.turn() as turn:
-            rows = [roman.row for roman in show.romans.values()]
-            import_rows(turn, rows, turn.games.year)
-        waker = Waker(service)
-        bot = threading.Thread(target=waker.serve)
-        bot.start()
+            import_rows(turn, [roman.row for roman in show.romans.values()], turn.games.year)
         try:
-            state = _watch(service.context, post, show)
+            state = _serve(service, post, show)
         finally:
-            waker.stop()
-            bot.join()
+            service.mailbox.close()
             service.context.engine.dispose()
     if state["phase"] == "over":
         show.heading(f"Best Charioteer: {state['winner']}" if state["winner"] else "Nobody reached the end")
@@ -98,40 +86,47 @@ def play(book: Rulebook, folder: Path) -> bool:
 
 
 def _write_settings(book: Rulebook, folder: Path, servers: Servers) -> Path:
-    now = datetime.now(UTC).replace(microsecond=0)
-    dates = [(now + timedelta(seconds=seconds)).isoformat() for seconds in _SECONDS]
+    first = (datetime.now(UTC) + timedelta(days=8)).date()
     text = _SETTINGS.format(
-        *dates, rulebook=book.name, bot=BOT, list=LIST, host=HOST, servers=servers, password_env=_PASSWORD_ENV
+        first_race=first,
+        rulebook=book.name,
+        bot=BOT,
+        list=LIST,
+        host=HOST,
+        servers=servers,
+        password_env=_PASSWORD_ENV,
     )
     (folder / "ludi.toml").write_text(text, encoding="utf-8")
     return folder / "ludi.toml"
 
 
-def _watch(
-    context: Context, post: "queue.SimpleQueue[tuple[str, bytes]]", show: "_Show"
+def _serve(
+    service: Service, post: "queue.SimpleQueue[tuple[str, bytes]]", show: "_Show"
 ) -> dict[str, object]:
-    give_up = time.monotonic() + _LONGEST_SECONDS
-    while True:
-        try:
-            show.receive(*post.get(timeout=0.5))
-        except queue.Empty:
-            with context.turn() as turn:
-                state, busy = status(turn), turn.games.site_due
-            if (
-                state["phase"] == "over" and not (state["unsent"] or busy) and post.empty()
-            ) or time.monotonic() > give_up:
-                return state
+    for _ in range(_MOST_CYCLES):
+        service.cycle()
+        if post.empty() and not service.next_due:
+            break
+        if post.empty() and service.next_due:
+            show.now = max(show.now, service.next_due)
+            show.say(f"\n{when(show.now.astimezone(service.context.settings.games.zone))}", "bold magenta")
+        else:
+            show.now += _TO_ANSWER
+        while not post.empty():
+            show.receive(*post.get())
+    with service.context.turn() as turn:
+        return status(turn)
 
 
 class _Show:
-    def __init__(self, romans: list[Roman], folder: Path, smtp_port: int) -> None:
+    def __init__(self, romans: list[Roman], folder: Path) -> None:
         self.romans = {roman.email: roman for roman in romans}
         self.count = 0
         self.letters: Letters = {}
-        self._folder, self._smtp_port = folder, smtp_port
+        self._folder, self.smtp_port, self.now = folder, 0, datetime.now(UTC)
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.say(
-            "ludi plays whole games by mail, on servers of its own. Ten days will pass in half a minute."
+            "ludi plays whole games by mail, on servers of its own. Ten days will pass in a few seconds."
         )
 
     def say(self, text: str, style: str = "") -> None:
@@ -167,7 +162,7 @@ class _Show:
 
     def _reply(self, roman: Roman, mail: EmailMessage, text: str) -> None:
         reply = EmailMessage(policy.SMTP)
-        reply["From"], reply["To"], reply["Date"] = roman.email, BOT, formatdate()
+        reply["From"], reply["To"], reply["Date"] = roman.email, BOT, formatdate(self.now.timestamp())
         reply["Subject"] = "Re: " + mail["Subject"].removeprefix("Re: ")
         reply["Message-ID"], reply["In-Reply-To"] = make_msgid(domain="example.org"), mail["Message-ID"]
         reply.set_content(text)
@@ -177,7 +172,7 @@ class _Show:
         else:
             self.say(f"{roman.name} enters {roman.driver} in {roman.chariot}.")
         self._keep(f"from-{roman.email}", reply.as_bytes())
-        with smtplib.SMTP(HOST, self._smtp_port, "localhost", timeout=30) as smtp:
+        with smtplib.SMTP(HOST, self.smtp_port, "localhost", timeout=30) as smtp:
             smtp.send_message(reply)
 
     def _keep(self, name: str, raw: bytes) -> None:

@@ -53,19 +53,23 @@ def receive_command(context: Context, mail: Mail) -> None:
             receive(context, mail)
 
 
-def try_again(context: Context, number: int) -> None:
+def try_again(turn: Turn, number: int) -> None:
     """A mail that was set aside keeps its place in time, and so takes effect as a held order does."""
-    with context.turn() as turn:
-        line = turn.session.get(LogLine, number)
-        if line is None or line.raw is None:
-            raise RefusalError(
-                f"No mail with the number {number} is set aside. `ludi log` shows the numbers."
-            )
-        if line.games_id != turn.games.id:
-            raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
-        turn.cause = line.fingerprint or ""
-        opened = open_mail(line.raw, whole=line.facts["whole"])
-        _handle(Incoming(turn, opened, OrderTime(line.facts["stamp"], line.facts["next_round"])))
+    line = turn.session.get(LogLine, number)
+    if line is None or line.raw is None:
+        raise RefusalError(f"No mail with the number {number} is set aside. `ludi log` shows the numbers.")
+    if line.games_id != turn.games.id:
+        raise RefusalError(f'That mail came during the games "{line.games_id}", which are over.')
+    then = replace(turn, cause=line.fingerprint or "")
+    try:
+        with turn.session.begin_nested():
+            opened = open_mail(line.raw, whole=line.facts["whole"])
+            _handle(Incoming(then, opened, OrderTime(line.facts["stamp"], line.facts["next_round"])))
+    except OperationalError:
+        raise
+    except Exception as error:
+        raise RefusalError(f"Mail {number} still fails, and stays set aside: {describe(error)}.") from None
+    turn.session.expire(line)
 
 
 def describe(error: Exception) -> str:
@@ -79,7 +83,7 @@ def describe(error: Exception) -> str:
 
 def _handle(incoming: Incoming) -> MailOutcome:
     automatic.replace_exposed_secrets(incoming)
-    outcome = automatic.sort_out(incoming) or editors.answer(incoming) or people.answer(incoming)
+    outcome = automatic.sort_out(incoming) or editors.answer(incoming, try_again) or people.answer(incoming)
     facts = incoming.facts | ({"capped": True} if incoming.capped else {})
     incoming.turn.run(_CONCLUDE, number=incoming.given.line, what=outcome.code, facts=facts, raw=None)
     return outcome

@@ -25,7 +25,7 @@ def sort_out(incoming: Incoming) -> log.MailOutcome | None:
     if incoming.through_a_list:
         members.tell_member(incoming)
         return log.List()
-    if envelope.machine:
+    if envelope.machine and not incoming.reading.by_unsubscribe_link:
         return log.Automatic()
     return None if envelope.sender else log.NoSender()
 

@@ -40,7 +40,8 @@ def decide(
 
 def _at_once(incoming: Incoming, player: Player, answered: Hold | None) -> list[Notice]:
     turn, wanted = incoming.turn, list(incoming.reading.orders)
-    if answered and is_correctable(answered) and of_kind(Enter, wanted):
+    whole = answered and answered.offer and turn.book.complete({"player": player.name, **fields_of(wanted)})
+    if answered and is_correctable(answered) and of_kind(Enter, wanted) and not whole:
         seat, asked = turn.seat_for(player), orders.OrderTime.of(answered)
         current = {
             name: value
@@ -50,7 +51,7 @@ def _at_once(incoming: Incoming, player: Player, answered: Hold | None) -> list[
         wanted = joined([Enter(current)], wanted)
         answered.keep(without(answered.orders, of_kind(Enter, answered.orders)))
     proposals = select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True, proposed=True)
-    for hold in turn.session.scalars(proposals).all():
+    for hold in turn.session.scalars(proposals.filter_by(offer=None)).all():
         hold.keep(without(hold.orders, wanted))
     return orders.carry_out(turn, player, wanted, incoming.given)
 

@@ -1,17 +1,24 @@
-"""An editor's commands by mail. Each is a fixed first line, and needs proof as a player's order does."""
+"""An editor's commands by mail.
+
+Each is one line, below any greeting, and needs proof as a player's order does.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-from bot.games.context import RefusalError
-from bot.games.editor import commands
+from bot.games.context import RefusalError, Turn
+from bot.games.editor import desk
 from bot.games.editor.acts import log_refusal
+from bot.games.editor.finding import find
 from bot.games.mail.queue import write_to_editor
 from bot.games.orders import OrderTime
-from bot.games.players.roster import player_named
+from bot.games.players import standings
 from bot.games.restoring import replay, stops
 from bot.games.trouble.finding import troubles
 from bot.games.views.overview import in_full
+from bot.games.views.status import log_lines
 from bot.inbox import holds
 from bot.inbox.caps import Allowance
 from bot.inbox.incoming import Incoming
@@ -21,46 +28,50 @@ from bot.notices import editors as told
 from bot.notices import edits, log
 from bot.notices.notice import Notice
 from bot.notices.troubles import LongOverdue
+from bot.reading import is_courtesy_line
 from bot.registry.models import Hold
 
-_COMMAND = re.compile(
-    r"(?:(?P<overview>overview)|(?P<foreword>foreword)|(?P<resume>resume)|(?P<beacon>beacon)"
-    r"|enter for:? (?P<player>\S.{0,120}?)"
-    r"|postpone (?:by )?(?P<days>[0-9]{1,4}) days?)[ .:!]*",
+Retry = Callable[[Turn, int], None]
+
+# Besides the desk's table: what only shows things, what needs the inbox, and what cannot be undone.
+_OTHERS = re.compile(
+    r"(?:(?P<overview>overview)|(?P<log>log)|(?P<list>players list)|(?P<resume>resume)|"
+    r"(?P<retry>retry [0-9]{1,15})"
+    r"|(?P<refused>call[- ]off\b.*|players (?:address|forget)\b.*))[ .:!]*",
     re.IGNORECASE,
 )
+_LOG_LINES = 30
 
 
-def answer(incoming: Incoming) -> log.MailOutcome | None:
+class _Typed(NamedTuple):
+    name: str
+    arguments: dict[str, str]
+    plain: bool  # nothing but courtesies stands above it
+
+
+def answer(incoming: Incoming, retry: Retry) -> log.MailOutcome | None:
     """None for a mail that is no business of the desk."""
-    turn, sender = incoming.turn, incoming.envelope.sender
+    turn, sender, hold = incoming.turn, incoming.envelope.sender, incoming.hold
     editors, text = turn.settings.mail.editors, _typed(incoming)
-    command = _first_line(text)
-    hold = incoming.hold
-    if hold and hold.command and hold.address in editors and not command:
-        return _settle(incoming, hold)
-    player = incoming.sender
+    command = _command_in(turn, text)
+    if hold and hold.command and not hold.offer and hold.address in editors and not command:
+        return _settle(incoming, hold, retry)
     if sender not in editors:
-        if not command or not (player or incoming.reading.our_subject or incoming.keys):
-            return None
-        if command["player"] and not player_named(turn, command["player"]):
-            return None
-        # Read as an order, "enter for" a rival would change the writer's own entry.
-        if player:
-            reply_to_player(incoming, player, False, [edits.EditorsOnly()], with_problems=False)
-        else:
-            reply_to_stranger(incoming, [edits.EditorsOnly()])
-        return log.Answered()
-    if command and incoming.returns_key_of(sender):
-        _carry_out(incoming, sender, text, incoming.given)
-    elif command:
+        return _refuse(incoming, command) if command else None
+    if command and command.plain and incoming.returns_key_of(sender):
+        _carry_out(incoming, sender, command, incoming.given, retry)
+    elif command and command.plain:
         hold = holds.place(incoming, sender, command=text)
         _reply(incoming, sender, [told.CommandHeld(text)], hold.token)
         return log.Held()
-    elif not player and not incoming.reading.orders and (incoming.keys or incoming.reading.our_subject):
+    elif command or (
+        not (incoming.sender or incoming.reading.orders) and (incoming.keys or incoming.reading.our_subject)
+    ):
         if is_one_too_many(incoming):
             return log.Repeated()
-        _reply(incoming, sender, [told.NoCommand(), told.Commands()])
+        asks = incoming.reading.asks and incoming.returns_key_of(sender)
+        said = [*in_full(turn, troubles(turn)), standings.table(turn)] if asks else [told.NoCommand()]
+        _reply(incoming, sender, [*said, told.Commands(desk.usages())])
     else:
         return None
     return log.Answered()
@@ -68,7 +79,25 @@ def answer(incoming: Incoming) -> log.MailOutcome | None:
 
 def is_command(incoming: Incoming) -> bool:
     held = incoming.hold is not None and incoming.hold.command is not None
-    return not incoming.envelope.machine and (held or _first_line(_typed(incoming)) is not None)
+    return not incoming.envelope.machine and (
+        held or _command_in(incoming.turn, _typed(incoming)) is not None
+    )
+
+
+def _refuse(incoming: Incoming, command: _Typed) -> log.MailOutcome | None:
+    """Read as an order, "enter for" a rival would change the writer's own entry."""
+    player, named = incoming.sender, None
+    with suppress(RefusalError):
+        named = find(incoming.turn, command.arguments.get("player", ""))
+    if "player" in command.arguments and named in (None, player):
+        return None
+    if player:
+        reply_to_player(incoming, player, False, [edits.EditorsOnly()], with_problems=False)
+    elif command.plain and (incoming.reading.our_subject or incoming.keys):
+        reply_to_stranger(incoming, [edits.EditorsOnly()])
+    else:
+        return None
+    return log.Answered()
 
 
 def _typed(incoming: Incoming) -> str:
@@ -79,48 +108,92 @@ def _typed(incoming: Incoming) -> str:
     return incoming.reading.text.strip()
 
 
-def _first_line(text: str) -> re.Match[str] | None:
-    return _COMMAND.fullmatch(" ".join(text.partition("\n")[0][:200].split()))
+def _command_in(turn: Turn, text: str) -> _Typed | None:
+    """ "enter for" is looked for anywhere, since the lines below it must never be the writer's own."""
+    lines, plain = text.split("\n"), True
+    for number, line in enumerate(lines):
+        if not (plain and number < 6) and "enter for" not in line.lower():
+            continue
+        greeting, *after = re.split(r"(?<=[!,.]) ", line.strip(), maxsplit=1)
+        for said in (line, *(each for each in after if is_courtesy_line(greeting, turn.book))):
+            if (found := _matched(said)) and (plain or found[0] == "enter"):
+                name, arguments = found
+                if name in desk.TABLE and desk.TABLE[name].takes_text:
+                    below = [
+                        each
+                        for each in lines[number + 1 :]
+                        if not re.match(r"(?i)sent (from|with|via) ", each)
+                    ]
+                    arguments["text"] = "\n".join([arguments.get("text", ""), *below]).strip()
+                return _Typed(name, arguments, plain)
+        plain = plain and (not line.strip() or is_courtesy_line(line, turn.book))
+    return None
 
 
-def _settle(incoming: Incoming, hold: Hold) -> log.MailOutcome:
+def _matched(line: str) -> tuple[str, dict[str, str]] | None:
+    line = re.sub(r"(?i)^(?:please,? |ludi )", "", " ".join(line[:4000].split()))
+    for name, command in desk.TABLE.items():
+        if found := command.pattern.fullmatch(line if command.takes_text and name != "enter" else line[:300]):
+            return name, {
+                key: value.strip('"“”') if key != "text" else value
+                for key, value in found.groupdict().items()
+                if value
+            }
+    found = _OTHERS.fullmatch(line)
+    return (found.lastgroup or "", {"line": line}) if found else None
+
+
+def _settle(incoming: Incoming, hold: Hold, retry: Retry) -> log.MailOutcome:
     answer = incoming.reading.answer
     if hold.open and answer is None and holds.ask_again(hold):
         _reply(incoming, hold.address, [told.CommandHeld(hold.command or "")], hold.token)
         return log.Answered()
     confirmed, hold.open = hold.open and answer, False
-    if confirmed:
-        _carry_out(incoming, hold.address, hold.command or "", OrderTime.of(hold))
+    if confirmed and (command := _command_in(incoming.turn, hold.command or "")):
+        _carry_out(incoming, hold.address, command, OrderTime.of(hold), retry)
         return log.Confirmed()
     _reply(incoming, hold.address, [told.NotDone("")])
     return log.Dropped()
 
 
-def _carry_out(incoming: Incoming, editor: str, text: str, given: OrderTime) -> None:
-    turn, command, rest = incoming.turn, _first_line(text), text.partition("\n")[2]
-    assert command
+def _carry_out(incoming: Incoming, editor: str, command: _Typed, given: OrderTime, retry: Retry) -> None:
+    turn = incoming.turn
     try:
-        if command["player"]:
-            commands.enter(turn, editor, commands.find(turn, command["player"]), rest, given)
-        elif command["days"]:
-            commands.postpone(turn, editor, int(command["days"]))
-        elif command["resume"]:
-            if not isinstance(stops.stop(turn), LongOverdue):
-                raise RefusalError("The bot is not waiting for a word about its clock.")
-            replay.resume(turn, editor)
-        elif command["beacon"]:
-            commands.paste_signature(turn, editor, rest)
-        elif command["foreword"]:
-            commands.foreword(turn, editor, rest)
+        said = _run(desk.Desk(turn, editor, given), command, retry)
     except RefusalError as refusal:
-        log_refusal(turn, editor, text.split()[0].lower())
+        log_refusal(turn, editor, command.name)
         _reply(incoming, editor, [told.NotDone(str(refusal))])
     else:
-        _reply(
-            incoming,
-            editor,
-            [*([] if command["overview"] else [told.Done()]), *in_full(turn, troubles(turn))],
-        )
+        _reply(incoming, editor, [*said, *in_full(turn, troubles(turn))])
+
+
+def _run(at: desk.Desk, command: _Typed, retry: Retry) -> list[Notice]:
+    turn = at.turn
+    match command.name:
+        case "overview":
+            return []
+        case "list":
+            return [standings.table(turn)]
+        case "log":
+            return [
+                told.LogLines(
+                    [
+                        f"{each['number']}. {each['who']}: {each['why']}"
+                        for each in log_lines(turn, _LOG_LINES)[:-1]
+                    ]
+                )
+            ]
+        case "refused":
+            raise RefusalError("That cannot be undone, so it works only from the command line.")
+        case "retry":
+            retry(turn, int(command.arguments["line"].split()[1].strip(".:!")))
+        case "resume":
+            if not isinstance(stops.stop(turn), LongOverdue):
+                raise RefusalError("The bot is not waiting for a word about its clock.")
+            replay.resume(turn, at.editor)
+        case name:
+            return [told.Done(desk.TABLE[name].run(at, **command.arguments))]
+    return [told.Done("")]
 
 
 def _reply(incoming: Incoming, editor: str, notices: Sequence[Notice], question: str = "") -> None:

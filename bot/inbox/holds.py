@@ -9,7 +9,7 @@ from bot.games.orders.asking import Asking
 from bot.games.players.roster import player_at
 from bot.inbox.incoming import Incoming
 from bot.inbox.replies import reply_to_player, reply_to_stranger
-from bot.notices import log, proof
+from bot.notices import log, mailing, proof
 from bot.notices.notice import Notice
 from bot.reading import Doubt
 from bot.registry.models import Alias, Hold, Player
@@ -51,10 +51,11 @@ def settle(incoming: Incoming, hold: Hold, player: Player) -> log.MailOutcome:
     if not hold.open or not hold.orders:
         notices, outcome = [proof.QuestionClosed()], log.Answered()
     elif incoming.reading.answer:
-        notices = orders.carry_out(incoming.turn, player, hold.orders, orders.OrderTime.of(hold))
+        given = incoming.given if hold.offer else orders.OrderTime.of(hold)
+        notices = orders.carry_out(incoming.turn, player, hold.orders, given)
         notices, outcome = [*notices, *_add_alias(incoming, player, hold.writer)], log.Confirmed()
     else:
-        notices, outcome = [proof.HoldDropped()], log.Dropped()
+        notices, outcome = [mailing.NotThisTime() if hold.offer else proof.HoldDropped()], log.Dropped()
     hold.close()
     reply_to_player(incoming, player, True, notices)
     return outcome
@@ -69,7 +70,9 @@ def ask_again(hold: Hold | None) -> Hold | None:
 
 def ask_anew(incoming: Incoming, hold: Hold) -> None:
     hold.token = QUESTION + incoming.turn.token(f"question after {hold.token}")
-    if hold.orders and (player := player_at(incoming.turn, hold.address)):
+    if hold.offer:
+        hold.close()
+    elif hold.orders and (player := player_at(incoming.turn, hold.address)):
         reply_to_player(incoming, player, True, [], question(incoming, hold), with_problems=False)
     elif hold.orders:
         reply_to_stranger(incoming, [], hold.address, question(incoming, hold))

@@ -45,7 +45,7 @@ def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
 
 
 def _call_is_open(turn: Turn) -> bool:
-    return turn.is_open and turn.games.phase == Phase.ENTRIES and not turn.slot("deadline").done
+    return turn.is_open and turn.games.phase == Phase.ENTRIES
 
 
 def _ask(incoming: Incoming, hold: Hold) -> log.MailOutcome:

@@ -2,8 +2,9 @@
 
 from sqlalchemy import delete
 
+from bot.games.players import standings
 from bot.games.players.roster import player_at, player_named
-from bot.inbox import holds, newcomers
+from bot.inbox import holds, newcomers, offers
 from bot.inbox.deciding import decide
 from bot.inbox.incoming import Incoming
 from bot.inbox.repeats import is_one_too_many
@@ -13,13 +14,18 @@ from bot.notices.newcomers import NotListed
 from bot.notices.notice import Notice
 from bot.reading import Doubt, MailKind, Reading
 from bot.reading.topic import is_on_topic
-from bot.registry.models import Bounce, Hold, LogLine, Phase, Player
+from bot.registry.models import Bounce, Hold, LogLine, Offer, Phase, Player
 from bot.rules.names import name_key
+from bot.rules.orders import Unsubscribe
 
 
 def answer(incoming: Incoming) -> log.MailOutcome:
     turn, reading = incoming.turn, incoming.reading
     hold = incoming.hold
+    if hold and hold.offer in (Offer.MOVE, Offer.PASS_ON):
+        if reading.answer is not None:
+            return offers.settle(incoming, hold)
+        hold = None
     asked = player_at(turn, hold.address) if hold else None
     if hold and asked and reading.answer is not None:
         return holds.settle(incoming, hold, asked)
@@ -28,13 +34,19 @@ def answer(incoming: Incoming) -> log.MailOutcome:
         return log.Unrelated()
     if is_one_too_many(incoming):
         return log.Repeated()
+    if sender and sender.stopped and reading.orders == (Unsubscribe(),):
+        return log.Repeated()
+    if reading.kind is MailKind.STANDINGS and not sender:
+        reply_to_stranger(incoming, [standings.table(turn)])
+        return log.Stranger()
     keyed = (player_at(turn, key.address) for key in incoming.live_keys)
     player = _named(incoming, sender) or sender or asked or next(filter(None, keyed), None)
     if turn.is_open and (player is None or (hold and not asked and not sender)):
         return newcomers.answer(incoming, hold if hold and not asked else None)
     if player is None:
         told = _help(incoming) if reading.kind is MailKind.HELP else NotListed()
-        reply_to_stranger(incoming, [told], with_problems=True)
+        offer = offers.offer_to_pass_on(incoming, incoming.envelope.sender) if told == NotListed() else None
+        reply_to_stranger(incoming, [told], asking=offer, with_problems=True)
         return log.Stranger()
     outcome = _answer_player(incoming, player, player is sender, hold if asked is player else None)
     if player is not sender and (asked is not player or reading.orders):
@@ -77,35 +89,46 @@ def _answer_player(
     if reading.orders:
         notices, hold = decide(incoming, player, proven, answered)
     else:
-        notices, hold = _without_an_order(incoming, answered), None
+        notices, hold = _without_an_order(incoming, player, answered), None
     if (
         name_key(reading.name or player.name) != player.name_key
         and Doubt.ANOTHER_PERSON not in reading.doubts
     ):
         notices.append(entries.ListedNameKept(reading.name))
+    answered = None if answered and answered.offer else answered
     asked = hold or holds.ask_again(answered)
     if answered and answered.open and not asked:
         notices.append(proof.StillHeld())
-    reply_to_player(incoming, player, proven, notices, holds.question(incoming, asked) if asked else None)
+    asking = holds.question(incoming, asked) if asked else None
+    if (
+        not asking
+        and own_address
+        and player.email
+        and any(isinstance(each, answers.NoOrder) for each in notices)
+    ):
+        asking = offers.offer_to_pass_on(incoming, player.email)
+    reply_to_player(incoming, player, proven, notices, asking)
     if hold:
         return log.Held()
     return log.NotUnderstood() if _is_lost(reading) else log.Answered()
 
 
 def _is_lost(reading: Reading) -> bool:
-    asks = reading.kind in (MailKind.STATUS, MailKind.HELP)
-    return not (reading.orders or asks or reading.cheering)
+    return not (reading.orders or reading.asks or reading.cheering)
 
 
 def _help(incoming: Incoming) -> Notice:
     return answers.Help(with_calendar=incoming.turn.games.phase != Phase.OVER)
 
 
-def _without_an_order(incoming: Incoming, answered: Hold | None) -> list[Notice]:
+def _without_an_order(incoming: Incoming, player: Player, answered: Hold | None) -> list[Notice]:
     reading = incoming.reading
-    if reading.kind in (MailKind.STATUS, MailKind.HELP):
-        return [answers.Status() if reading.kind is MailKind.STATUS else _help(incoming)]
-    if reading.problems or (answered and answered.open):
+    if reading.kind is MailKind.HELP:
+        return [_help(incoming)]
+    if reading.asks:
+        first = answers.Status() if reading.kind is MailKind.STATUS else standings.table(incoming.turn)
+        return [first, standings.rank(incoming.turn, player)]
+    if reading.problems or (answered and answered.open and not answered.offer):
         return []
     if reading.leaving:
         return [answers.Farewell()]

@@ -6,7 +6,6 @@ import re
 from sqlalchemy import select
 
 from bot.inbox.incoming import Incoming
-from bot.reading import MailKind
 from bot.registry.models import LogLine
 
 MOST_RUNNING = 3
@@ -15,7 +14,7 @@ MOST_RUNNING = 3
 def is_one_too_many(incoming: Incoming) -> bool:
     """Whether the writer's last mails were this same text, and it holds no plain order, answer or request."""
     reading = incoming.reading
-    if reading.certain or reading.answer is not None or reading.kind in (MailKind.STATUS, MailKind.HELP):
+    if reading.certain or reading.answer is not None or reading.asks:
         return False
     # Responders number and date what they write.
     text = re.sub(r"\S*(\d\d|#\d|\d[:./-]\d)\S*", "", reading.text)

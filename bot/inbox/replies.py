@@ -10,6 +10,7 @@ from bot.games.views.prospects import what_is_wanted, what_next, what_stands
 from bot.inbox.caps import Allowance, count
 from bot.inbox.incoming import Incoming
 from bot.notices import answers
+from bot.notices.mailing import Unsubscribed
 from bot.notices.mails import Reply
 from bot.notices.newcomers import HowToEnter
 from bot.notices.notice import Notice
@@ -38,6 +39,12 @@ def reply_to_player(
     views = facts.private(incoming.turn, player)
     games, you, problems = views.games, views.you, incoming.problems if with_problems else []
     assert you
+    if (stopped := next((each for each in notices if isinstance(each, Unsubscribed)), None)) and len(
+        notices
+    ) == 1:
+        if mail := write_to(incoming.turn, player, Reply([stopped]), views, with_buttons=False):
+            as_reply(incoming, mail, Allowance.PROVEN)
+        return
     said = [*notices, *(asking.notices if asking else ())]
     if problems:
         said = [*(said or [answers.NothingChangedYet()]), PleaseMend(problems)]
@@ -45,7 +52,7 @@ def reply_to_player(
         said += _left_out(incoming.reading)
     if notices or not asking:
         said += what_stands(games, you)
-    if not asking:
+    if not asking or asking.aside:
         said += what_next(games, you)
         if not any(isinstance(each, answers.Help) for each in notices):
             said += what_is_wanted(games, you, problems)

@@ -96,3 +96,7 @@ class BystanderFined(Notice):
     name: str = sample(samples.NAME)
     action: str = sample("sabotage")
     victim: str = sample("Gaius Iulius Corvus")
+
+
+class NextGames(Notice):
+    pass

@@ -28,7 +28,7 @@ class GamesOff(Step):
 
 
 class Done(Notice):
-    pass
+    words: str = sample("Added.")
 
 
 class NotDone(Notice):
@@ -44,7 +44,11 @@ class CommandHeld(Notice):
 
 
 class Commands(Notice):
-    pass
+    usages: Sequence[str] = sample(("postpone 2 days",))
+
+
+class LogLines(Notice):
+    lines: Sequence[str] = sample(("17. livia@example.org: answered",))
 
 
 class CapReached(Notice):
@@ -71,3 +75,13 @@ class ActsLost(Notice):
 class CrowdedOut(Notice):
     name: str = sample(samples.NAME)
     newcomers: int = sample(9)
+
+
+class NoGamesFollow(Notice):
+    pass
+
+
+class MailPassedOn(Notice):
+    writer: str = sample(samples.NAME)
+    address: str = sample(samples.ADDRESS)
+    text: str = sample("May my daughter race too?")

@@ -32,3 +32,8 @@ class Remitted(Notice):
 
 class EditorsOnly(Notice):
     pass
+
+
+class Awarded(Notice):
+    points: int = sample(2)
+    reason: str = sample("For the best story.")

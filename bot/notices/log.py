@@ -148,6 +148,16 @@ class Resumed(Act):
     pass
 
 
+class Announced(Act):
+    pass
+
+
+class Awarded(Act):
+    name: str = sample(samples.NAME)
+    points: int = sample(2)
+    reason: str = sample("For the best story.")
+
+
 class Foreword(Act):
     pass
 

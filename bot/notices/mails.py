@@ -10,6 +10,7 @@ from bot.notices.notice import Notice, sample
 from bot.notices.views import RoundView
 from bot.reports.story import ToldRace
 from bot.rules.record import Chariot
+from bot.rules.rulebook import Entry
 
 
 class Letter(Notice):
@@ -42,6 +43,12 @@ class Invitation(Letter):
     substitute: bool = sample(True)
 
 
+class Call(Letter):
+    """To open games, for a player who has raced lately."""
+
+    entry: Entry = sample({"driver": "Diocles", "factio": "red"})
+
+
 class Outcome(Letter):
     round: str = sample("semi")
     result: outcomes.RaceResult = sample(outcomes.Placed.example())
@@ -60,6 +67,20 @@ class Opening(Post):
     hashes: Mapping[str, str] = sample({"final": "0" * 64})
 
 
+class LastCall(Post):
+    free: int = sample(3)
+
+
+class Announcement(Post):
+    text: str = sample("Quirites!")
+
+
+class Award(Post):
+    name: str = sample(samples.NAME)
+    points: int = sample(2)
+    reason: str = sample("For the best story.")
+
+
 class Moved(Post):
     why: announcements.WhyMoved = sample(announcements.EditorPostponed())
 
@@ -68,6 +89,7 @@ class CalledOff(Post):
     why: announcements.WhyCalledOff = sample(announcements.EditorCalledOff())
     reason: str = sample("The Tiber has flooded.")
     after_racing: bool = sample(True)
+    notices: Sequence[Notice] = sample(())
 
 
 class Resumed(Post):

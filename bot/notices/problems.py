@@ -128,6 +128,10 @@ class WithdrawalWithOrder(ToMend):
     pass
 
 
+class BadAddress(ToMend):
+    pass
+
+
 class WrongTotal(ToMend):
     pass
 

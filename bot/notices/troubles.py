@@ -123,3 +123,7 @@ class NoSignature(Trouble):
     beacon: int = sample(657413)
     link: str = sample("https://api.drand.sh/")
     error: str = sample(samples.ERROR)
+
+
+class ThinField(Trouble):
+    taken: int = sample(2)

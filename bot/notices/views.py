@@ -21,6 +21,18 @@ class RoundView:
 
 
 @dataclass(frozen=True)
+class ComingView:
+    """Games that are set, and follow the current ones."""
+
+    id: str
+    title: str
+    open: bool
+    year: int
+    invitations: datetime
+    first_race: datetime
+
+
+@dataclass(frozen=True)
 class GamesView:
     """Public. Its times are in the games' zone."""
 
@@ -46,6 +58,8 @@ class GamesView:
     rounds: Sequence[RoundView]
     next_round: RoundView | None
     now: datetime = field(compare=False)
+    late: bool = False  # the deadline has passed
+    coming: Sequence[ComingView] = ()
 
     @property
     def running(self) -> RoundView | None:

@@ -20,7 +20,7 @@ from bot.rules.orders import CancelAttack
 from bot.rules.rulebook import FACTIO, Field, FieldKind
 
 # These are found wherever they stand, since a question or a denial is just what they are made of.
-_SIGNS = ("status", "help", "leaving", "another_person", "quoting", "retract", "unsure")
+_SIGNS = ("status", "standings", "help", "leaving", "another_person", "quoting", "retract", "unsure")
 _MAIL_WIDE = ("factio", "round", "action", "dirty", "regret", "watching", "field.tactics")
 _BESIDE_A_VALUE = (
     "please",
@@ -75,6 +75,7 @@ def _extras(g: Guessing) -> Iterator[Claim]:
 def _commands(g: Guessing) -> Iterator[Claim]:
     # Each list of patterns, what it orders, and whether it applies to this mail.
     lists = (
+        ("unsubscribe", "unsubscribe", True),
         ("reinstate", "reinstate", True),
         ("cancel", "cancel", True),
         ("refusal", "cancel", g.scene.action or has(g.elsewhere, "regret")),
@@ -87,6 +88,9 @@ def _commands(g: Guessing) -> Iterator[Claim]:
     for name, what, applies in lists:
         for match in g.meant(name) if applies else ():
             g.use(match)
+            if what == "unsubscribe":
+                yield Claim(what)
+                return
             if what == "cancel":
                 rounds = [g.tokens[i].roles["round"] for i in g.near(match.value, "round")[:1]]
                 yield Claim(what, CancelAttack(one_round(rounds)))

@@ -26,6 +26,8 @@ class Code(StrEnum):
     # Part of an entry, but of no known field.
     UNCLEAR_LINE = "unclear_line"  # detail: the line as typed
 
+    BAD_ADDRESS = "bad_address"  # detail: the address as typed
+
     # The dirty action or the withdrawal is left out.
     DIRTY_NEEDS_FACTIO = "dirty_needs_factio"  # no colour; detail: "sabotage" or "assassination"
     TWO_DIRTY_ACTIONS = "two_dirty_actions"  # for one round

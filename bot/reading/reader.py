@@ -1,5 +1,6 @@
 """The stages of reading, in their order: lines, rows, claims, orders."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,10 +9,11 @@ from bot.mailtext.limits import LONGEST_TYPED
 from bot.mailtext.phrases import plain
 from bot.mailtext.typed import text_of_lines
 from bot.reading.claims import Claim
-from bot.reading.courtesy import answer_of
+from bot.reading.courtesy import answer_of, is_courtesy, is_footer
 from bot.reading.labels import Form
 from bot.reading.layout import Row, rows_of
 from bot.reading.loose import guess
+from bot.reading.own_lines import take_own_lines
 from bot.reading.problems import problem
 from bot.reading.prose import Sentence, sentences_in
 from bot.reading.reading import Doubt, MailKind, Reading, Situation
@@ -21,13 +23,21 @@ from bot.reading.strict import read_strictly
 from bot.reading.tokens import has
 from bot.reading.weighing import weigh
 from bot.reading.words import loose_words, strict_words
+from bot.rules.orders import Unsubscribe
 from bot.rules.rulebook import Rulebook
 
 _NOTHING_KNOWN = Situation()
+_UNSUBSCRIBE = re.compile(r"stop \[L-[A-Z2-7]{12}\]")
 
 
 def read_text(text: str, rulebook: Rulebook, situation: Situation = _NOTHING_KNOWN) -> Reading:
     return read(open_text(text), rulebook, situation)
+
+
+def is_courtesy_line(line: str, rulebook: Rulebook) -> bool:
+    """A greeting, a farewell or a client's footer."""
+    tokens = strict_words(rulebook.name).tokens(line[:200])
+    return is_courtesy(tokens) or is_footer(tokens) or (has(tokens[:1], "greeting") and len(line.split()) < 4)
 
 
 def read_mail(raw: bytes, rulebook: Rulebook, situation: Situation = _NOTHING_KNOWN) -> Reading:
@@ -36,6 +46,9 @@ def read_mail(raw: bytes, rulebook: Rulebook, situation: Situation = _NOTHING_KN
 
 def read(mail: Opened, rulebook: Rulebook, situation: Situation) -> Reading:
     envelope = mail.envelope
+    # A client that follows List-Unsubscribe may add words of its own, and mark the mail as automatic.
+    if envelope.machine in (None, Machine.OTHER) and _UNSUBSCRIBE.fullmatch(envelope.subject):
+        return Reading(envelope, MailKind.STOP, (Unsubscribe(),), by_unsubscribe_link=True)
     if mail.fault:
         reading = Reading(envelope, MailKind.UNKNOWN, problems=(problem(mail.fault, None, mail.detail),))
     elif envelope.machine in (Machine.BOUNCE, Machine.OTHER):
@@ -56,11 +69,12 @@ def _read_persons(mail: Opened, form: Form, situation: Situation) -> Reading:
         return Reading(mail.envelope, MailKind.UNKNOWN, problems=(too_long,), text=text)
     names = plain(f"{situation.name} {mail.writer} {mail.envelope.sender.partition('@')[0]}").split()
     writer = {word for word in names if len(word) > 2}
+    lines, own = take_own_lines(lines, form)
     # Lines that may be quoted count only where those that surely are the writer's hold no order.
     sure = [replace(line, source=Source.QUOTED) if line.source is Source.DOUBTFUL else line for line in lines]
-    reading = _read_rows(rows := rows_of(sure, form), sure, form, situation, writer)
+    reading = _read_rows(rows := rows_of(sure, form), sure, form, situation, writer, own)
     if sure != lines and not reading.orders:
-        reading = _read_rows(rows := rows_of(lines, form), lines, form, situation, writer)
+        reading = _read_rows(rows := rows_of(lines, form), lines, form, situation, writer, own)
     if reading.kind is MailKind.UNKNOWN and not reading.problems and reading.answer is None:
         reading = _read_subject(mail.envelope.subject, rows, form, situation) or reading
         if not rows and mail.attachment and reading.kind is MailKind.UNKNOWN:
@@ -69,9 +83,15 @@ def _read_persons(mail: Opened, form: Form, situation: Situation) -> Reading:
 
 
 def _read_rows(
-    rows: Sequence[Row], lines: Sequence[Line], form: Form, situation: Situation, writer: set[str]
+    rows: Sequence[Row],
+    lines: Sequence[Line],
+    form: Form,
+    situation: Situation,
+    writer: set[str],
+    own: Sequence[Claim] = (),
 ) -> Reading:
     claims, talk = read_strictly(rows, form, writer)
+    claims += own
     answer = None if claims else answer_of([row.tokens for row in talk], writer)
     # "I put green by mistake" may be a no, or the start of a change.
     if answer or (answer is False and not any(has(row.tokens, "denial") for row in talk)):
@@ -113,6 +133,6 @@ def _read_subject(subject: str, body: Sequence[Row], form: Form, situation: Situ
     topical = any(
         token.text == "?" or token.plays("doubt", "denial", "was") for r in body for token in r.tokens
     )
-    if topical and reading.kind not in (MailKind.STATUS, MailKind.HELP):
+    if topical and not reading.asks:
         return None
     return replace(reading, doubts=reading.doubts | {Doubt.TALK}, labelled={}) if body else reading

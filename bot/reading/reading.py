@@ -26,7 +26,10 @@ class MailKind(StrEnum):
     WITHDRAW = "withdraw"
     REINSTATE = "reinstate"
     STATUS = "status"
+    STANDINGS = "standings"
     HELP = "help"
+    STOP = "stop"
+    ADDRESS = "address"
     AUTOMATIC = "automatic"
     UNKNOWN = "unknown"
 
@@ -62,6 +65,7 @@ class Reading:
     cheering: bool = False  # nothing but thanks, cheers or good wishes
     leaving: bool = False  # the writer seems to be saying goodbye, whether or not that is read as an order
     our_subject: bool = False
+    by_unsubscribe_link: bool = False
     text: str = ""  # what the writer typed, without quoted history
     whole_text: str = ""  # all the decoded text, history included
 
@@ -69,6 +73,10 @@ class Reading:
     def certain(self) -> bool:
         """Whether a proven mail like this acts at once, even over a standing entry."""
         return bool(self.orders) and not self.doubts
+
+    @property
+    def asks(self) -> bool:
+        return self.kind in (MailKind.STATUS, MailKind.STANDINGS, MailKind.HELP)
 
     @property
     def fields(self) -> dict[str, str | int]:

@@ -12,7 +12,7 @@ from bot.rules.orders import Attack
 from bot.rules.rulebook import CHARIOT, DRIVER, FACTIO, PLAYER, Problem
 
 Claims = Sequence[Claim]
-_COMMANDS = ("attack", "cancel", "withdraw", "same", "reinstate")
+_COMMANDS = ("attack", "cancel", "withdraw", "same", "reinstate", "unsubscribe")
 # So many fields make a mail an entry, rather than a change.
 _AN_ENTRY = 3
 

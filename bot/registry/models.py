@@ -9,7 +9,7 @@ from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Str
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from bot.rules.dirty import Action
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw
 from bot.rules.record import Heading, Record, RuleSettings
 
 
@@ -35,6 +35,8 @@ class Orders(TypeDecorator[Sequence[Order]]):
         "attack": Attack,
         "withdraw": Withdraw,
         "reinstate": Reinstate,
+        "move": Move,
+        "unsubscribe": Unsubscribe,
     }
 
     def process_bind_param(self, value: Sequence[Order] | None, dialect: Dialect) -> object:
@@ -67,8 +69,9 @@ class Player(Base):
     id: Mapped[int] = mapped_column(primary_key=True)  # the player number, which breaks ties
     name: Mapped[str]
     name_key: Mapped[str] = mapped_column(unique=True)
-    email: Mapped[str | None] = mapped_column(unique=True)  # the listed address; None once forgotten
+    email: Mapped[str | None] = mapped_column(unique=True)  # the listed address, where there is one
     fines: Mapped[int] = mapped_column(default=0)
+    stopped: Mapped[bool] = mapped_column(default=False)  # wants no mail but answers, until their next order
     # The line of the log at which an editor last set the address. Orders from before it are not shown there.
     readdressed: Mapped[int | None]
     forgotten: Mapped[list[str] | None] = mapped_column(JSON)  # keyed hashes of the erased addresses
@@ -92,6 +95,7 @@ class Balance(Base):
     player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), primary_key=True)
     year: Mapped[int] = mapped_column(primary_key=True)
     points: Mapped[int]
+    awarded: Mapped[int] = mapped_column(default=0)  # by editors, and never replaced by an import
 
 
 class Phase(StrEnum):
@@ -127,6 +131,9 @@ class Games(Base):
     set_at: Mapped[datetime | None]  # when the settings first named them
     resumed_at: Mapped[datetime | None]
     briefings: Mapped[list[list[Any]]] = mapped_column(JSON, default=list)  # that the editors are owed
+    upcoming: Mapped[dict[str, str] | None] = mapped_column(
+        JSON
+    )  # the first start of each later games, by id
     foreword: Mapped[str | None]
     thread: Mapped[str | None]  # the Message-ID of the first mail to the list
     slots: Mapped[list["Slot"]] = relationship(order_by="Slot.position", cascade="all, delete-orphan")
@@ -267,6 +274,14 @@ class Key(Base):
     live: Mapped[bool] = mapped_column(default=True)
 
 
+class Offer(StrEnum):
+    """A question of the bot's own. It is asked once, and nobody is told when it lapses."""
+
+    CALL = "call"  # to enter open games as last time
+    MOVE = "move"  # to the address that is asked, from the writer's
+    PASS_ON = "pass on"  # a mail, to the editors
+
+
 class Hold(Base):
     """Orders that wait for a yes: because they came without proof, or because they are only a guess."""
 
@@ -278,7 +293,8 @@ class Hold(Base):
     address: Mapped[str]  # who is asked
     writer: Mapped[str]
     orders: Mapped[Sequence[Order]] = mapped_column(Orders)
-    command: Mapped[str | None]  # an editor's, in place of orders
+    command: Mapped[str | None]  # an editor's, or the text to pass on, in place of orders
+    offer: Mapped[Offer | None] = mapped_column(String)
     stamp: Mapped[list[int]] = mapped_column(JSON)
     next_round: Mapped[int]  # the first round that had not started when the order came
     proposed: Mapped[bool] = mapped_column(default=False)  # the reader was not certain
@@ -295,6 +311,7 @@ class Hold(Base):
     def close(self) -> None:
         """The row stays, so that a late answer is known for one. The secret order goes."""
         self.keep(())
+        self.command = None if self.offer else self.command
 
 
 class LogLine(Base):

@@ -10,16 +10,18 @@ _MONTHS = ("Ian.", "Feb.", "Mart.", "Apr.", "Mai.", "Iun.", "Quin.", "Sext.", "S
 _DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 
-def day(moment: date) -> str:
-    return f"{moment:%A} {moment.day} {moment:%B}"
+def day(moment: date, now: date | None = None) -> str:
+    """With its year, if that is more than half a year from now."""
+    far = now and abs(moment.toordinal() - now.toordinal()) > 182
+    return f"{moment:%A} {moment.day} {moment:%B}{f' {moment.year}' if far else ''}"
 
 
 def hour(moment: datetime) -> str:
     return f"{moment:%H:%M}"
 
 
-def when(moment: datetime) -> str:
-    return f"{day(moment)}, {hour(moment)}"
+def when(moment: datetime, now: date | None = None) -> str:
+    return f"{day(moment, now)}, {hour(moment)}"
 
 
 def roman_year(year: int) -> int:

@@ -19,7 +19,7 @@ from bot.notices.views import GamesView, Views
 from bot.reports.plain import plain_text
 from bot.reports.splitting import Frame, Run, TooLargeError, bare, divide
 from bot.reports.story import ToldRound, tell
-from bot.reports.wording import TEMPLATES, Wording
+from bot.reports.wording import Wording, is_replaceable
 
 T = TypeVar("T")
 
@@ -139,7 +139,7 @@ class Renderer:
         for name in jinja2.FileSystemLoader(self.folder).list_templates():
             if any(part.startswith(".") for part in name.split("/")):
                 continue
-            if name.endswith(".toml") or not (TEMPLATES / name).is_file():
+            if not is_replaceable(name):
                 yield (
                     f"{name} replaces no template. Give it a built-in one's path, like mail/results.html. "
                     "CHANGELOG.md says which have moved."

@@ -1,7 +1,9 @@
 """One set of templates, and how a notice finds its words in it."""
 
+import json
 import tomllib
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from functools import lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
@@ -38,10 +40,11 @@ class Wording:
             cache_size=-1,
         )
         self.environment.filters |= {
-            "day": dates.day,
+            "day": lambda moment: dates.day(moment, self._now),
             "hour": dates.hour,
-            "when": dates.when,
+            "when": lambda moment: dates.when(moment, self._now),
             "roman": toRoman,
+            "toml": partial(json.dumps, ensure_ascii=False),
             "roman_date": dates.roman_date,
             "roman_year": dates.roman_year,
         }
@@ -52,11 +55,13 @@ class Wording:
             "fines_for_a_ban": dirty.FINES_FOR_A_BAN,
             "winner": winner,
         }
+        self._now: datetime | None = None
         self._prefixes = ("", "built-in/") if folder else ("",)
         self._macros: tuple[object, dict[str, Any]] = (None, {})
 
     def render(self, template: str, values: Mapping[str, Any], views: Views | None = None) -> str:
         known = self._known(views) if views else {}
+        self._now = views.games.now if views else None
         return self.environment.get_template(template).render(known | dict(values))
 
     def _known(self, views: Views) -> dict[str, Any]:
@@ -108,3 +113,8 @@ def _mailto(views: Views, body: str) -> str:
 @lru_cache(64)
 def _encoded(text: str) -> str:
     return quote(text, "")
+
+
+def is_replaceable(name: str) -> bool:
+    """Whether an editor's file at this path takes the place of a built-in one."""
+    return "/" in name and not name.endswith((".toml", ".pyc")) and (TEMPLATES / name).is_file()

@@ -40,7 +40,19 @@ class Reinstate:
     """Takes back a withdrawal."""
 
 
-Order = Reinstate | Enter | CancelAttack | Attack | Withdraw
+@dataclass(frozen=True)
+class Move:
+    """To another address, once that has said yes."""
+
+    address: str
+
+
+@dataclass(frozen=True)
+class Unsubscribe:
+    pass
+
+
+Order = Reinstate | Enter | CancelAttack | Attack | Withdraw | Move | Unsubscribe
 """The orders of one mail are carried out in this sequence."""
 
 _GROUPS: dict[type[Order], str] = {
@@ -48,6 +60,8 @@ _GROUPS: dict[type[Order], str] = {
     CancelAttack: "dirty",
     Withdraw: "seat",
     Reinstate: "seat",
+    Move: "address",
+    Unsubscribe: "mail",
 }
 
 Wanted = TypeVar("Wanted", bound=Order)

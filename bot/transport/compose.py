@@ -29,6 +29,7 @@ class Outbound:
     html: str
     attachments: Sequence[Sequence[str]]  # file name, content type, text
     to_list: bool = False
+    unsubscribe: str = ""  # a mailto: link
 
 
 def compose(mail: Outbound) -> bytes:
@@ -53,6 +54,7 @@ def compose(mail: Outbound) -> bytes:
         # RFC 3834, and Microsoft's own header to the same end. Sympa drops a post that has the first.
         "Auto-Submitted": "" if mail.to_list else automatic,
         "X-Auto-Response-Suppress": "OOF, AutoReply",
+        "List-Unsubscribe": mail.unsubscribe and f"<{mail.unsubscribe}>",
         "MIME-Version": "1.0",
     }
     head = "".join(f"{name}: {value}\n" for name, value in headers.items() if value)

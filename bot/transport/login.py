@@ -7,6 +7,7 @@ import socket
 import ssl
 import subprocess
 import sys
+from pathlib import Path
 
 from bot.config import Server
 from bot.transport.failures import LoginRefusedError, ServerError, is_passing, said
@@ -23,7 +24,9 @@ def secret(server: Server, section: str) -> str:
     """The password or token. It is fetched for each login, since tokens expire."""
     if server.password_command:
         found = _printed_by(server.password_command, server.timeout_seconds, f"{section}.password_command")
-    elif not (found := os.environ.get(server.password_env, "")):
+    elif not (found := os.environ.get(server.password_env, "")) and server.password_file:
+        found = _kept_in(server.password_file, f"{section}.password_file")
+    elif not found:
         raise ServerError(
             f"There is no password. Set the environment variable that {section}.password_env names "
             f"({server.password_env})."
@@ -33,6 +36,16 @@ def secret(server: Server, section: str) -> str:
             f"The {section} password holds a character outside plain ASCII. Choose one without."
         )
     return found
+
+
+def _kept_in(file: Path, key: str) -> str:
+    try:
+        lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except OSError as error:
+        raise ServerError(f"There is no password: {key} ({file}) cannot be read. {error.strerror}.") from None
+    if not lines or not lines[0]:
+        raise ServerError(f"There is no password. Put it in the first line of {file}.")
+    return lines[0]
 
 
 def _printed_by(command: tuple[str, ...], timeout: float, key: str) -> str:

@@ -20,6 +20,7 @@ def upgrade() -> None:
     _record_failures()
     _add_marks()
     _add_the_beacon_and_secrecy()
+    _add_the_year()
 
 
 def _rename() -> None:
@@ -139,6 +140,14 @@ def _add_the_beacon_and_secrecy() -> None:
     _add_optional("pending_attack", attacker=sa.String, victim=sa.String)
     _add_optional("player", readdressed=sa.Integer, forgotten=sa.JSON)
     _add_optional("seat", keyless=sa.Integer)
+
+
+def _add_the_year() -> None:
+    _add_flags("player", "stopped")
+    _add_optional("games", upcoming=sa.JSON)
+    _add_optional("hold", offer=sa.String)
+    op.add_column("balance", sa.Column("awarded", sa.Integer(), nullable=False, server_default="0"))
+    op.execute("UPDATE player SET forgotten = '[]' WHERE email IS NULL")
 
 
 def _add_optional(table: str, **columns: Any) -> None:

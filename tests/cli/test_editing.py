@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from bot.config import SettingsError
@@ -75,7 +77,9 @@ def test_an_editor_enters_corrects_and_withdraws_and_the_player_and_the_site_are
 @pytest.mark.parametrize(
     ("words", "refusal"),
     [
-        (("enter", "Celer", "Driver: X"), "Did you mean "),
+        (("enter", "Celer", "Driver: X"), "fits more than one"),
+        (("enter", "Markus Celer", "Driver: X"), f"Did you mean {name(0)}"),
+        (("points", name(0), 0, "--reason", "x"), "Give or take"),
         (("enter", name(0), "Tactics: 9"), "the choice is from 1 to 6"),
         (("enter", name(0), "Sabotage: red"), "only come from the player"),
         (("enter", name(0), form(1)), "in the name of"),
@@ -171,7 +175,7 @@ def test_calling_off_asks_first_tells_everyone_and_keeps_the_rounds_that_were_ru
     ludi("call-off", on=entered, typed="n", status=1)
     ludi("call-off", "--reason", "The Tiber has flooded.", on=entered, typed="y")
     told = entered.run(FINAL + RESULTS)[0]
-    assert CalledOff(EditorCalledOff(), "The Tiber has flooded.", after_racing=True) in told
+    assert CalledOff(EditorCalledOff(), "The Tiber has flooded.", after_racing=True, notices=ANY) in told
     assert (entered.status["phase"], len(entered.records)) == ("over", 1)
     assert GamesCalledOff(too_few=False) in entered.to(entered.still_in()[0])[-1]
     assert "are over" in ludi("postpone", 1, on=entered, status=1)
@@ -299,3 +303,28 @@ def test_a_key_or_question_from_before_a_change_of_address_stays_dead_if_it_is_c
     entered.write(0, "yes", question)
     entered.write(0, "I withdraw", entered.to(0)[0])
     assert name(0) in entered.seated
+
+
+def test_a_part_of_a_name_finds_a_player(ludi, stage):
+    ludi("players", "add", "Vibia Cornelia Serena", "vibia@example.org", on=stage)
+    for part in ("Vibia Serena", "serena", "Cornel"):
+        assert "Vibia Cornelia Serena has no fine" in ludi("remit", part, on=stage, status=1)
+
+
+def test_points_and_announcements_are_public_and_an_import_keeps_the_points(ludi, stage):
+    ludi("points", name(0), -3, "--reason", "He bit a horse.", on=stage)
+    ludi("announce", "Quirites!", on=stage)
+    stage.run()
+    assert ("He bit a horse." in stage.to(LIST)[-2], "Quirites!" in stage.to(LIST)[-1]) == (True, True)
+    ludi("players", "export", file := stage.folder / "list.csv", on=stage)
+    ludi("players", "import", file, on=stage)
+    assert (stage.listed(0)["points"], "He bit a horse." in site(stage)) == (197, True)
+
+
+def test_a_yes_still_confirms_a_held_entry_after_a_change_of_address(ludi, stage):
+    stage.reply(0, "My driver is Philo and my chariot is Ventus. I race for the greens with tactics 2.")
+    ludi("players", "address", name(0), "new@example.org", on=stage)
+    stage.run()
+    ludi("resend", name(0), on=stage)
+    stage.write("new@example.org", "yes", stage.run()[-1])
+    assert stage.seated == [name(0)]

@@ -118,3 +118,28 @@ def test_an_export_imports_again_here_or_elsewhere_and_no_name_is_a_formula(
     assert listed(partial(ludi, on=elsewhere)) == [
         (each["name"], each["email"], each["points"]) for each in before
     ]
+
+
+def test_a_dry_run_stores_nothing(ludi, load, tmp_path):
+    load(CLEAN)
+    (tmp_path / "players.csv").write_text("name,email,points\nTitus,t@example.org,1")
+    assert "1 added" in ludi("players", "import", tmp_path / "players.csv", "--dry-run")
+    assert listed(ludi) == LISTED
+
+
+def test_a_member_may_lack_an_address_and_fines_travel_with_an_export(ludi, load, new_stage, tmp_path):
+    load("name,email,points,fines\nTitus,,3.1E+01,2\nLivia,,1,\n")
+    load("name,email\nLivia,livia@example.org\n")
+    assert listed(ludi) == [("Titus", None, 31), ("Livia", "livia@example.org", 1)]
+    ludi("players", "export", file := tmp_path / "out.csv")
+    ludi("players", "import", file, on=(elsewhere := new_stage(players=0)))
+    assert ludi("players", "list", "--json", on=elsewhere) == ludi("players", "list", "--json")
+    assert "looks like a sum" in load("name,email,points\nTotal,,32\n", status=1)
+
+
+def test_a_january_import_is_asked_whose_points_they_are(ludi, new_stage, tmp_path):
+    stage = new_stage(players=0)
+    stage.now = stage.now.replace(month=1)
+    (file := tmp_path / "players.csv").write_text(CLEAN, encoding="utf-8")
+    assert "--year 2001 or --year 2002" in ludi("players", "import", file, on=stage, status=1)
+    ludi("players", "import", file, "--year", 2001, on=stage)

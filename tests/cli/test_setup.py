@@ -6,6 +6,8 @@ import pytest
 
 from bot import config
 from bot.cli import setup
+from bot.reports.renderer import Renderer
+from bot.transport import login
 from tests.stage import BOT, EDITOR, LIST
 
 ANSWERS = ["--list", LIST, "--editor", EDITOR, "--first-race", "2099-10-28"]
@@ -51,16 +53,11 @@ def test_init_leaves_no_file_that_would_not_load(ludi, tmp_path):
     assert not (tmp_path / "ludi.toml").exists()
 
 
-def test_the_example_is_what_init_writes_for_the_2002_games(ludi, tmp_path, monkeypatch):
-    propose = setup.propose
-    monkeypatch.setattr(
-        setup, "propose", lambda first, rounds, now: propose(first, rounds, datetime(2002, 1, 1))
-    )
+def test_the_example_is_what_init_writes_for_the_2002_games(ludi, tmp_path, new_stage):
     hosts = ["--imap-host", "imap.example.org", "--smtp-host", "smtp.example.org"]
-    ludi("init", "--address", BOT, *hosts, *ANSWERS[:-1], "28 Oct 2002")
-    assert (tmp_path / "ludi.toml").read_text() == (
-        Path(__file__).parents[2] / "config.example.toml"
-    ).read_text()
+    (stage := new_stage()).file.unlink()
+    ludi("init", "--address", BOT, *hosts, *ANSWERS[:-1], "28 Oct 2002", on=stage)
+    assert stage.file.read_text() == (Path(__file__).parents[2] / "config.example.toml").read_text()
 
 
 @pytest.mark.parametrize("today", range(18, 26))
@@ -68,7 +65,8 @@ def test_a_near_first_race_draws_the_calendar_closer(today):
     now = datetime(2002, 10, today, 23, 30)
     dates = setup.propose(date(2002, 10, 28), 3, now)
     assert all(
-        a < b for a, b in pairwise([now, dates["invitations"], dates["deadline"], dates["rounds"][0][0]])
+        a < b
+        for a, b in pairwise([now, dates["invitations"], dates["deadline"], dates["rounds"][0]["start"]])
     )
     assert (dates["deadline"] - dates["invitations"]).days >= 1
 
@@ -113,3 +111,27 @@ def test_init_recommends_a_mailbox_before_it_asks_for_one(ludi):
     told = ludi("init", *ANSWERS, typed="ludi@gmail.com\n")
     assert told.index("easiest is a new Gmail account") < told.index("The bot's address")
     assert "Put the app password in" in told
+
+
+def test_init_asks_for_the_year_and_the_password_keeps_it_private_and_checks(ludi, tmp_path, monkeypatch):
+    monkeypatch.delenv("LUDI_PASSWORD")
+    monkeypatch.setattr(
+        setup, "check", lambda call: print("checked", login.secret(config.load(call.obj).imap, "imap"))
+    )
+    told = ludi("init", typed="\n".join(["ludi@gmail.com", LIST, EDITOR, "Year", "ave c4esar"]))
+    settings = config.load(tmp_path / "ludi.toml")
+    assert [each.id for each in settings.all_games] == ["plebeii-2755", "maximi-2755"]
+    assert told.endswith("checked ave c4esar\n")
+    assert settings.imap.password_file.stat().st_mode & 0o777 == 0o600
+
+
+def test_init_asks_whether_the_games_are_open_and_for_their_name(ludi, tmp_path):
+    ludi("init", typed="\n".join(["ludi@gmail.com", LIST, EDITOR, "2099-04-28", "open", 'Ludi "Floræ"']))
+    games = config.load(tmp_path / "ludi.toml").games
+    assert (games.entry, games.title, games.subject) == ("open", 'Ludi "Floræ"', 'Ludi "Floræ"')
+
+
+def test_the_templates_that_are_written_out_all_override_something(ludi, tmp_path):
+    ludi("templates", tmp_path / "own")
+    assert (tmp_path / "own/mail/results.html").exists()
+    assert list(Renderer(tmp_path / "own").faults()) == []

@@ -71,3 +71,47 @@ def test_an_editor_who_races_can_do_both_from_one_address(new_stage):
     stage.run(INVITATIONS)
     assert EntryConfirmed in command(stage, form(0), address(0))
     assert command(stage, "overview", address(0)).said(Overview).seated == [name(0)]
+
+
+@pytest.mark.parametrize("above", ["", "Salve!\n\n", "Hi ludi,\n", "Salve! "])
+@pytest.mark.parametrize(
+    ("text", "logged"),
+    [
+        ("enter for tullia prisca\nDriver: Philo", "entered"),
+        ("withdraw Tullia Pri", "withdrew"),
+        ("rename the driver of Tullia Prisca to Philo", "renamed"),
+        ("points Tullia Prisca -2 for whipping a judge", "awarded"),
+        ("announce\nQuirites!", "announced"),
+        ("players add Novus Homo novus@example.org", "added"),
+        ("resend list", "resent"),
+    ],
+)
+def test_the_desk_works_by_mail_and_leaves_a_racing_editors_own_entry_alone(
+    ludi, new_stage, above, text, logged
+):
+    stage = new_stage(players=4, mail={"editors": [address(0)]})
+    stage.run(INVITATIONS)
+    stage.enter(range(4))
+    own = stage.entry(0)
+    stage.write(0, above + text, stage.to(0)[-1])
+    assert (ludi("log", "--last", 1, "--json", on=stage)[0]["what"], stage.entry(0)) == (logged, own)
+
+
+def test_an_entry_for_another_below_a_remark_changes_nobodys(new_stage):
+    stage = new_stage(players=4, mail={"editors": [address(0)]})
+    stage.run(INVITATIONS)
+    assert NoCommand in stage.reply(
+        0, f"She wrote to me in the chat.\nenter for {name(1)}\n{form(1, name=None)}"
+    )
+    assert stage.entry(0) == stage.entry(1) == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["call-off", f"players forget {name(0)}", f"players address {name(0)} a@example.org"]
+)
+def test_what_cannot_be_undone_is_refused_by_mail(stage, text):
+    assert "command line" in command(stage, text).said(NotDone).reason
+
+
+def test_the_log_can_be_read_by_mail(entered):
+    assert f"{address(15)}: answered" in command(entered, "log")

@@ -35,6 +35,7 @@ def _order(chance, n):
         "I withdraw", "Reinstate me", "yes", "yes", "no", "status", "same as last time",
         f"My driver is Philo and my chariot is Ventus. I race for the {colour}s with tactics {number}.",
         f"I would like to sabotage the {colour}s.", "Go Greens! Kill the Blues!", "Thanks!",
+        "stop", "standings", f"Address: moved{n}@example.org", "Where may my grandmother sit?",
     ])  # fmt: skip
 
 
@@ -68,6 +69,25 @@ def a_diligent_player_changes_tactics(season, chance):
         season.watch.final_tactics.append((LETTERS[latest.text][1].games.id, world.now, number))
 
 
+@action(2)
+def a_new_address_answers(season, chance):
+    if asked := _latest(season.world, moved := f"moved{chance.choice(_OTHERS)}@example.org"):
+        season.world.mail(moved, chance.choice(["yes", "yes", "no"]), asked)
+
+
+@action(2)
+def further_games_are_planned(season, chance):
+    world = season.world
+    first = (world.settings["games"]["rounds"][-1]["start"] + chance.choice([8, 30]) * DAY).date()
+    if first > (world.now + 3 * DAY).date() and "following" not in world.settings and season.editions == 1:
+        world.settings["following"] = {
+            "id": "following",
+            "first_race": first,
+            "entry": world.settings["games"]["entry"],
+        }
+        write_settings(world.folder, **world.settings)
+
+
 @action(3)
 def someone_forges_a_mail(season, chance):
     n = chance.choice(_OTHERS)
@@ -84,6 +104,7 @@ def the_editor_gives_a_command(season, chance):
         ("rename", who, "--chariot", "Nova"), ("remit", who), ("postpone", 1), ("foreword", "Quirites!"),
         ("resend", who), ("resend", "list"), ("players", "add", "Novus 30", address(30)), ("retry", 1),
         ("players", "address", who, f"moved{n}@example.org"), ("players", "forget", who), ("resume",),
+        ("announce", "Quirites!"), ("points", who, 2, "--reason", "Valour."),
         ("status",), ("overview",), ("log",), ("site",), *[("call-off", "--yes")] * (chance.random() < 0.3),
     ]))  # fmt: skip
 
@@ -92,7 +113,15 @@ def the_editor_gives_a_command(season, chance):
 def the_editor_writes(season, chance):
     n = chance.choice(_OTHERS)
     text = chance.choice(
-        ["overview", "postpone 1 day", f"enter for {name(n)}\nDriver: Pilatus", "resume", "yes"]
+        [
+            "overview",
+            "postpone 1 day",
+            f"Salve!\nenter for {name(n)}\nDriver: Pilatus",
+            "resume",
+            "yes",
+            f"withdraw {name(n)}",
+            "announce\nQuirites!",
+        ]
     )
     season.world.mail(EDITOR, text, _latest(season.world, EDITOR) if chance.random() < 0.8 else None)
 
@@ -115,7 +144,8 @@ def the_settings_are_edited(season, chance):
 
 @action(3)
 def the_next_games_are_set(season, chance):
-    if season.world.status["phase"] == "over" and not (season.stop() or season.world.skew):
+    planned = "following" in season.world.settings
+    if season.world.status["phase"] == "over" and not (planned or season.stop() or season.world.skew):
         season.begin_next_games()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.games.calendar import questions, slots
+from bot.games.calendar import questions, slots, year
 from bot.games.context import Context, Turn
 from bot.games.entries import seats
 from bot.games.entries.unanswered import use_proposals
@@ -40,23 +40,29 @@ def advance(context: Context, until: datetime | None) -> datetime | None:
             step = next_step(turn)
             if step is None or until is None or step.due > until:
                 return step.due if step else None
-            if not (begins := _awaits_the_configured_games(turn)):
+            if not (begins := _games_to_begin(turn)):
                 step.take()
         if begins:
-            apply_settings(context, context.settings, None)
+            apply_settings(context, context.settings, None, begins)
 
 
-def _awaits_the_configured_games(turn: Turn) -> bool:
+def _games_to_begin(turn: Turn) -> str | None:
     """A replay from a copy of earlier games goes on into the later ones, though their dates are past."""
-    mark, wanted = replay.expected(turn), turn.settings.games.id
+    if not (mark := replay.expected(turn)):
+        return following.id if (following := year.following(turn)) else None
+    wanted = marks.body_of(mark)["games"]
     ended = turn.games.phase == Phase.OVER and turn.games.id != wanted
-    return ended and mark is not None and marks.body_of(mark)["games"] == wanted
+    return wanted if ended and wanted in (each.id for each in turn.settings.all_games) else None
 
 
 def next_step(turn: Turn) -> Step | None:
-    """None once the games are over, and while the next step waits for mail to go out, or for the beacon."""
+    """None once the last games are over, and while the next step waits for mail to go out, or for the
+    beacon.
+    """
     if mark := replay.expected(turn):
         return Step(datetime.fromisoformat(marks.body_of(mark)["after"]), lambda: _again(turn, mark))
+    if following := year.following(turn):
+        return Step(following.invitations, lambda: None)
     slot = slots.next_slot(turn)
     if slot and slot.window is not None and (opened := slots.opened_at(turn, slot)):
         slots.open_window(turn, slot, opened)

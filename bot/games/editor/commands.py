@@ -10,9 +10,11 @@ from bot.games import orders
 from bot.games.calendar import slots
 from bot.games.context import RefusalError, Turn
 from bot.games.editor.acts import log_act
+from bot.games.editor.finding import find
 from bot.games.entries import seats
 from bot.games.mail import queue, resending
 from bot.games.mail.keys import KEY, tokens_in
+from bot.games.mail.posts import announce as post
 from bot.games.players import importing, roster
 from bot.games.players.erasure import erase
 from bot.games.restoring import marks
@@ -20,16 +22,28 @@ from bot.games.rounds import attacks, ending, line_ups
 from bot.games.trouble import incidents
 from bot.games.views import facts
 from bot.notices import edits, entries, log
+from bot.notices import mails as letters
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.problems import to_mend
 from bot.reading import Doubt, read_text
-from bot.registry.models import Outgoing, Phase, Player, SeatState
+from bot.registry.models import Balance, Outgoing, Phase, Player, SeatState
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, of_kind
+from bot.rules.orders import (
+    Attack,
+    CancelAttack,
+    Enter,
+    Move,
+    Order,
+    Reinstate,
+    Unsubscribe,
+    Withdraw,
+    of_kind,
+)
 
 LONGEST_POSTPONEMENT = 365
 LONGEST_FOREWORD = 3000
+MOST_POINTS = 1000
 
 # None of these may hint at what the player has ordered.
 _REFUSALS: dict[type[entries.Objection], str] = {
@@ -46,17 +60,6 @@ _ACTS: dict[type[Order], Callable[[str], log.Act]] = {Withdraw: log.Withdrew, Re
 _BREAKS_THE_RULEBOOK = "With that change the entry would break the rulebook. Give all of it."
 
 
-def find(turn: Turn, who: str) -> Player:
-    if player := roster.player_at(turn, who.strip().lower()) or roster.player_named(turn, who):
-        return player
-    near = turn.session.scalars(
-        select(Player.name).where(Player.name_key.contains(name_key(who))).limit(3)
-    ).all()
-    raise RefusalError(
-        f'No player is called "{who}".' + (f" Did you mean {' or '.join(near)}?" if near else "")
-    )
-
-
 def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.OrderTime | None = None) -> None:
     """`text` is read as the player's own mail would be. A refusal never gives away what was there."""
     reading = read_text(text, turn.book)
@@ -66,6 +69,8 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Orde
         )
     if any(isinstance(order, Attack | CancelAttack) for order in reading.orders):
         raise RefusalError("A dirty action can only come from the player.")
+    if any(isinstance(order, Move | Unsubscribe) for order in reading.orders):
+        raise RefusalError("That can only come from the player. `ludi players address` changes an address.")
     if name_key(reading.name or player.name) != player.name_key:
         raise RefusalError(f"That entry is in the name of {reading.name}, not of {player.name}.")
     if not reading.orders:
@@ -84,12 +89,12 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Orde
     _order_for(turn, editor, player, reading.orders, given)
 
 
-def withdraw(turn: Turn, editor: str, player: Player) -> None:
-    _order_for(turn, editor, player, [Withdraw()], None)
+def withdraw(turn: Turn, editor: str, player: Player, given: orders.OrderTime | None = None) -> None:
+    _order_for(turn, editor, player, [Withdraw()], given)
 
 
-def reinstate(turn: Turn, editor: str, player: Player) -> None:
-    _order_for(turn, editor, player, [Reinstate()], None)
+def reinstate(turn: Turn, editor: str, player: Player, given: orders.OrderTime | None = None) -> None:
+    _order_for(turn, editor, player, [Reinstate()], given)
 
 
 def import_players(turn: Turn, editor: str, rows: Sequence[importing.Row], year: int) -> list[dict[str, Any]]:
@@ -189,9 +194,32 @@ def paste_signature(turn: Turn, editor: str, text: str) -> None:
 
 def foreword(turn: Turn, editor: str, text: str) -> None:
     """It replaces one that has not gone out yet. No text takes that one back."""
-    _refuse_if_over(turn)
+    if not turn.games.upcoming:
+        _refuse_if_over(turn)
     turn.games.foreword = _for_the_list(text) or None
     log_act(turn, editor, log.Foreword(), public=False)
+
+
+def announce(turn: Turn, editor: str, text: str) -> None:
+    if not (words := _for_the_list(text)):
+        raise RefusalError("There is nothing to announce. Give the text.")
+    log_act(turn, editor, log.Announced(), public=False)
+    waiting, turn.games.foreword = turn.games.foreword, None
+    post(turn, letters.Announcement(words))
+    turn.games.foreword = waiting
+
+
+def award(turn: Turn, editor: str, player: Player, points: int, reason: str) -> None:
+    """Points are taken by a negative number."""
+    reason = " ".join(_for_the_list(reason).split())
+    if not reason or not 0 < abs(points) <= MOST_POINTS:
+        raise RefusalError(f"Give or take 1 to {MOST_POINTS:,} points, and give a reason for the list.")
+    key = {"player_id": player.id, "year": turn.games.year}
+    turn.session.add(balance := turn.session.get(Balance, key) or Balance(**key, points=0, awarded=0))
+    balance.awarded += points
+    log_act(turn, editor, log.Awarded(player.name, points, reason))
+    post(turn, letters.Award(player.name, points, reason))
+    queue.tell(turn, player, edits.Awarded(points, reason))
 
 
 def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
@@ -199,9 +227,13 @@ def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
     if which.isdecimal() and len(which) < 18:
         mails = list(turn.session.scalars(select(Outgoing).where(Outgoing.id == int(which))))
     else:
-        player = roster.player_named(turn, which) or roster.player_at(turn, which.lower())
         to_list = which.lower() in ("list", turn.settings.mail.list)
-        mails = resending.owed(turn, None if to_list else player or which.lower())
+        whom = (
+            roster.player_at(turn, which.lower()) or which.lower()
+            if to_list or "@" in which
+            else find(turn, which)
+        )
+        mails = resending.owed(turn, None if to_list else whom)
     if not mails:
         raise RefusalError(f'No mail fits "{which}". Give a mail\'s number, a player\'s name, or "list".')
     log_act(turn, editor, log.Resent([mail.id for mail in mails]), public=False)
@@ -248,12 +280,13 @@ def _order_for(
         raise RefusalError(_REFUSALS.get(type(objections[0]), _BREAKS_THE_RULEBOOK).format(player.name))
     line = log_act(turn, editor, _ACTS.get(type(wanted[-1]), log.Entered)(player.name))
     given = given or orders.OrderTime.at(turn, line.at, line.id)
-    queue.tell(turn, player, edits.ByEditor(), *orders.carry_out(turn, player, wanted, given))
+    queue.tell(turn, player, edits.ByEditor(), *orders.carry_out(turn, player, wanted, given, own=False))
 
 
 def _refuse_if_over(turn: Turn) -> None:
     if turn.games.phase == Phase.OVER:
-        raise RefusalError("These games are over.")
+        cure = " To move the next, change their date in the settings." if turn.games.upcoming else ""
+        raise RefusalError(f"These games are over.{cure}")
 
 
 def _check_name(name: str) -> None:

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, func, select
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
+from bot.games.entries.calls import call_past_racers
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import brief_editors, tell, tell_editors, write_to
 from bot.games.players.standings import general_list
@@ -37,7 +38,11 @@ def open_entries(turn: Turn, slot: Slot) -> None:
     listed = [each for each in general_list(turn) if each.player.email]
     banned = [each.player for each in listed if each.banned]
     invited = (
-        [] if turn.is_open else [each.player for each in listed if not each.banned][: turn.games.seat_count]
+        []
+        if turn.is_open
+        else [each.player for each in listed if not (each.banned or each.player.stopped)][
+            : turn.games.seat_count
+        ]
     )
     deadline, moved = slots.begin_window(turn, slot)
     call: Notice = announcements.CallForEntries()
@@ -52,6 +57,8 @@ def open_entries(turn: Turn, slot: Slot) -> None:
         tell(turn, player, Banned())
     for player in invited:
         invite(turn, turn.seat_for(player), opens=deadline)
+    if turn.is_open:
+        call_past_racers(turn)
     brief_editors(turn, editors.Opened())
 
 
@@ -123,7 +130,7 @@ def next_expiry(turn: Turn) -> datetime | None:
 
 
 def expire(turn: Turn, moment: datetime) -> None:
-    holding = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open)
+    holding = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open, Hold.offer.is_(None))
     held = set(turn.session.scalars(holding))
     for seat in out_of_time(turn, moment):
         if (seat.entry or seat.player.email in held) and not seat.extended:
@@ -159,7 +166,11 @@ def _not_yet_asked(turn: Turn) -> list[Player]:
         Seat.games_id == turn.games.id, Seat.had_turn | (Seat.state != SeatState.STANDBY)
     )
     skip = set(turn.session.scalars(passed))
-    return [each.player for each in general_list(turn) if each.player.email and each.player.id not in skip]
+    return [
+        each.player
+        for each in general_list(turn)
+        if each.player.email and not each.player.stopped and each.player.id not in skip
+    ]
 
 
 def invite(turn: Turn, seat: Seat, opens: Slot | None = None) -> None:

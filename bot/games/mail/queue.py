@@ -47,8 +47,8 @@ def write_to(
     opens: Slot | None = None,
     attachments: Sequence[Attachment] = (),
 ) -> Outgoing | None:
-    """Always to the listed address. A player who has been forgotten has none, and gets no mail."""
-    if not player.email:
+    """Always to the listed address. A player who has said `stop` gets only replies."""
+    if not player.email or (player.stopped and not isinstance(letter, mails.Reply)):
         return None
     views, key = views or facts.private(turn, player), key_for(turn, player.email)
     if views.you and with_buttons and not question:

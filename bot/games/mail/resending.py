@@ -50,7 +50,7 @@ def resend_all(turn: Turn, mails: Sequence[Outgoing]) -> list[Outgoing]:
     if not (player and player.email):
         return [_copy(turn, mail) for mail in mails]
     hold = turn.session.scalar(
-        select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True)
+        select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True, offer=None)
     )
     if all(mail.recipient == player.email for mail in mails) and not (
         hold and came_before(player, hold.stamp[1])

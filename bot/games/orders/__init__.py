@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from bot.games.context import Turn
 from bot.games.orders.attacking import Attacking, Cancelling
 from bot.games.orders.entering import Entering
+from bot.games.orders.mailing import Moving, Unsubscribing
 from bot.games.orders.ordering import Ordering, OrderTime, next_round_number
 from bot.games.orders.withdrawing import Reinstating, Withdrawing
 from bot.notices import entries
 from bot.notices.notice import Notice
 from bot.registry.models import Phase, Player, SeatState
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw
 
 __all__ = ["OrderTime", "are_late", "carry_out", "lapse_at_next_start", "screen"]
 
@@ -33,16 +34,15 @@ def screen(
     turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime
 ) -> tuple[list[Order], list[Notice]]:
     """What the rules allow of the orders, and the reasons for leaving out the rest."""
-    if objection := _bar_to_all_orders(turn, player):
-        return [], [objection]
-    seat = turn.seat(player)
+    bar, seat = _bar_to_all_orders(turn, player), turn.seat(player)
     has_a_chariot = turn.games.phase != Phase.RACING or (seat and seat.state == SeatState.SEATED)
     allowed: list[Order] = []
     notices: list[Notice] = []
     for order in orders:
         rules = _rules(turn, order, given)
-        if rules.needs_a_chariot() and not (has_a_chariot or Reinstate() in allowed):
-            notices += [] if entries.NotRacing() in notices else [entries.NotRacing()]
+        on_foot = rules.needs_a_chariot() and not (has_a_chariot or Reinstate() in allowed)
+        if rules.is_about_the_games and (objection := bar or (on_foot and entries.NotRacing())):
+            notices += [] if objection in notices else [objection]
         else:
             kept, told = rules.screen(player, allowed)
             allowed += [kept] if kept else []
@@ -50,8 +50,13 @@ def screen(
     return allowed, notices
 
 
-def carry_out(turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime) -> list[Notice]:
+def carry_out(
+    turn: Turn, player: Player, orders: Sequence[Order], given: OrderTime, *, own: bool = True
+) -> list[Notice]:
+    """A player's `own` order ends their `stop`."""
     allowed, notices = screen(turn, player, orders, given)
+    if own and allowed and player.stopped:
+        player.stopped = False
     done = [told for order in allowed for told in _rules(turn, order, given).carry_out(turn.seat_for(player))]
     return [*done, *notices]
 
@@ -68,6 +73,10 @@ def _rules(turn: Turn, order: Order, given: OrderTime) -> Ordering[Order]:
             return Withdrawing(turn, order, given)
         case Reinstate():
             return Reinstating(turn, order, given)
+        case Move():
+            return Moving(turn, order, given)
+        case Unsubscribe():
+            return Unsubscribing(turn, order, given)
 
 
 def _bar_to_all_orders(turn: Turn, player: Player) -> entries.Objection | None:

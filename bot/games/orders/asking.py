@@ -8,10 +8,21 @@ from bot.games.context import Turn
 from bot.games.entries.unanswered import would_be_used
 from bot.games.players.roster import player_at
 from bot.games.views.secrecy import came_before
-from bot.notices import proof
+from bot.notices import mailing, proof
 from bot.notices.notice import Notice
 from bot.registry.models import Hold, Player
-from bot.rules.orders import Attack, CancelAttack, Enter, Order, Reinstate, Withdraw, fields_of, of_kind
+from bot.rules.orders import (
+    Attack,
+    CancelAttack,
+    Enter,
+    Move,
+    Order,
+    Reinstate,
+    Unsubscribe,
+    Withdraw,
+    fields_of,
+    of_kind,
+)
 from bot.rules.rulebook import Entry
 
 
@@ -22,6 +33,7 @@ class Asking:
     token: str = ""
     notices: Sequence[Notice] = ()
     pressing: bool = False  # the orders lapse at the next start
+    aside: bool = False  # it stands beside a whole reply
 
 
 def is_correctable(hold: Hold) -> bool:
@@ -35,7 +47,12 @@ def question(turn: Turn, hold: Hold, earlier_games: bool = False, *, answerable:
     used = hold.promised = would_be_used(turn, turn.seat(asked) if asked else None, hold)
     notices = [_why(hold, earlier_games, asked, writer), *(_shown(turn, hold, each) for each in hold.orders)]
     if answerable:
-        notices.append(proof.YesOrNo(adds_address=elsewhere, lapses=not used))
+        notices.append(
+            proof.YesOrNo(
+                adds_address=elsewhere,
+                lapses=not (used or set(map(type, hold.orders)) <= {Move, Unsubscribe}),
+            )
+        )
     notices += [proof.MayCorrect()] if is_correctable(hold) else []
     notices += [proof.UsedIfUnanswered()] if used else []
     return Asking(
@@ -69,6 +86,10 @@ def _shown(turn: Turn, hold: Hold, order: Order) -> Notice:
             return proof.HeldWithdrawal()
         case Reinstate():
             return proof.HeldReinstating()
+        case Move():
+            return mailing.HeldMove(order.address)
+        case Unsubscribe():
+            return mailing.HeldUnsubscribing()
 
 
 def shown_fields(turn: Turn, hold: Hold) -> Entry:

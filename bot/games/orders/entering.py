@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import select
 
-from bot.games.context import Turn
 from bot.games.entries import seats
 from bot.games.orders.ordering import Ordering
-from bot.games.views.secrecy import came_before, withheld_fields
+from bot.games.players.last_entry import last_entry
+from bot.games.views.secrecy import withheld_fields
 from bot.notices import entries
 from bot.notices.notice import Notice
 from bot.notices.problems import to_mend
-from bot.registry.models import Games, Phase, Player, Round, Seat, SeatState, Slot
+from bot.registry.models import Hold, Offer, Phase, Player, Round, Seat, SeatState
 from bot.rules.orders import Enter, Order
-from bot.rules.rulebook import Entry, FieldKind
 
 
 class Entering(Ordering[Enter]):
@@ -37,8 +36,6 @@ class Entering(Ordering[Enter]):
             ]:
                 notices.append(entries.Locked(locked))
             fields = {name: value for name, value in fields.items() if name in free}
-        elif fields and not entry and self._missed_the_call():
-            return None, [entries.EntriesClosed()]
         # Whether some ratings fit the rest would show what the rest are.
         if set(withheld) & set(book.ratings) and not book.gives_all_ratings_or_none(fields):
             notices.append(entries.GiveAllRatings())
@@ -59,6 +56,12 @@ class Entering(Ordering[Enter]):
         unproven = self._drop_what_was_unproven(seat)
         seat.entry = {**seat.entry, **fields, "player": seat.player.name}
         self.stamp(seat, *fields)
+        if self.turn.is_open and not before:
+            called = select(Hold).filter_by(
+                games_id=seat.games_id, address=seat.player.email, open=True, offer=Offer.CALL
+            )
+            for hold in self.turn.session.scalars(called).all():
+                hold.close()
         if was == SeatState.WITHDRAWN:
             seat.state, seat.queued = SeatState.STANDBY, None
         if book.complete(seat.entry) and was != SeatState.SEATED:
@@ -82,30 +85,3 @@ class Entering(Ordering[Enter]):
         proven = [name for name, (_, line) in seat.stamps.items() if line != seat.keyless]
         seat.entry, seat.keyless = {name: value for name, value in seat.entry.items() if name in proven}, None
         return [entries.ReplacedWhole()]
-
-    def _missed_the_call(self) -> bool:
-        deadline = self.turn.slot("deadline")
-        return self.turn.is_open and deadline.done and self.given.stamp[0] > deadline.due.timestamp()
-
-
-def last_entry(turn: Turn, player: Player) -> tuple[Entry, list[Notice]]:
-    """Under another rulebook, or to an address that an editor has set since, only the names carry over."""
-    earlier = (
-        select(Seat.entry, Seat.stamps, Games.rulebook)
-        .join(Games, Games.id == Seat.games_id)
-        .join(Games.slots)
-        .where(Slot.position == 0)
-    )
-    theirs = earlier.where(Seat.player_id == player.id, Games.id != turn.games.id).order_by(Slot.due.desc())
-    for entry, stamps, rulebook in turn.session.execute(theirs).all():
-        if entry:
-            same = rulebook == turn.games.rulebook and not came_before(
-                player, min(line for _, line in stamps.values())
-            )
-            copied = [
-                line.name
-                for line in turn.book.form
-                if line.name in entry and (same or line.kind is FieldKind.NAME)
-            ]
-            return {name: entry[name] for name in copied}, [] if same else [entries.OnlyNamesCopied()]
-    return {}, [entries.NoLastTime()]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Generic, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from bot.games.context import Turn
 from bot.notices.notice import Notice
@@ -41,6 +41,7 @@ class Ordering(ABC, Generic[OrderKind]):
     turn: Turn
     order: OrderKind
     given: OrderTime
+    is_about_the_games: ClassVar[bool] = True
 
     @abstractmethod
     def locked_by(self) -> Iterable[Round | None]:

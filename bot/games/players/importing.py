@@ -11,7 +11,8 @@ from bot.games.context import RefusalError, Turn
 from bot.games.players import roster
 from bot.games.players.erasure import trace_of
 from bot.games.players.standings import general_list
-from bot.registry.models import Alias, Balance, Outgoing, Player
+from bot.games.views.coming import coming
+from bot.registry.models import Alias, Balance, Outgoing, Phase, Player
 from bot.rules.names import look_of, name_key
 
 _BALANCE = insert(Balance)
@@ -24,9 +25,10 @@ class Row:
 
     line: int
     name: str
-    email: str
+    email: str | None
     points: int | None  # None where the file has no such column
     earned: int = 0  # how many of the points an export says were earned in races
+    fines: int = 0  # they count only for a player who is new here
 
 
 def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, Any]]:
@@ -41,6 +43,23 @@ def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, An
     return work.changes
 
 
+def year_for(turn: Turn, rows: Sequence[Row]) -> int:
+    """That of the games, unless it is January and the points must be from before it."""
+    year = (
+        following.year
+        if (following := next(iter(coming(turn)), None)) and turn.games.phase == Phase.OVER
+        else turn.games.year
+    )
+    today = turn.local(turn.now)
+    january = (today.year, today.month) == (year, 1) and any(row.points for row in rows)
+    if january and not any(each.points for each in general_list(turn, year)):
+        raise RefusalError(
+            f"nobody has raced in {year} yet, so these look like last year's points. "
+            f"Say whose they are, with --year {year - 1} or --year {year}."
+        )
+    return year
+
+
 class _Import:
     """The general list is read once and written once, since a file may have 20,000 rows."""
 
@@ -50,7 +69,9 @@ class _Import:
         self._listed = {each.player.id: each for each in general_list(turn, year)}
         players = [each.player for each in self._listed.values()]
         self._by_name: dict[str, Player | Row] = {each.name_key: each for each in players}
-        self._by_address: dict[str | None, Player | Row] = {each.email: each for each in players}
+        self._by_address: dict[str | None, Player | Row] = {
+            each.email: each for each in players if each.email
+        }
         self._by_address |= {each.email: each.player for each in turn.session.scalars(select(Alias))}
         self._looks = {look_of(each.name): each.name for each in players}
         self._forgotten = {trace: each for each in players for trace in each.forgotten or ()}
@@ -69,12 +90,13 @@ class _Import:
         named, addressed = self._by_name.get(key), self._by_address.get(row.email)
         if named and addressed and named is not addressed:
             raise RefusalError(f"{row.email} is the address of {addressed.name}, not of {named.name}.")
-        former = self._former_owner(row.email)
+        former = self._former_owner(row.email) if row.email else None
         known = named or addressed or former
         if known and (line := known.line if isinstance(known, Row) else self._rows_of.get(known.id)):
             raise RefusalError(f"This is the player of row {line} again. Keep one of the two.")
-        roster.refuse_reserved(self.turn, row.email)
-        if isinstance(known, Player) and (not known.email or (former is known and row.email != known.email)):
+        roster.refuse_reserved(self.turn, row.email or "")
+        forgotten = isinstance(known, Player) and not known.email and known.forgotten is not None
+        if isinstance(known, Player) and (forgotten or (former is known and row.email != known.email)):
             self._leave_alone(known, row, by_name=named is known)
             return
         if isinstance(known, Player):
@@ -84,7 +106,9 @@ class _Import:
                 raise RefusalError(f"{row.name} only looks like {other}, in other letters. Type it afresh.")
             self._new[key] = row
             self.changes.append({"name": row.name, "added": True, "changed": {}})
-        self._by_name[key] = self._by_address[row.email] = known or row
+        self._by_name[key] = known or row
+        if row.email:
+            self._by_address[row.email] = known or row
 
     def _former_owner(self, address: str) -> Player | None:
         return self._former.get(address) or (
@@ -106,7 +130,10 @@ class _Import:
         session = self.turn.session
         session.flush()
         if self._new:
-            new = [{"name": row.name, "name_key": key, "email": row.email} for key, row in self._new.items()]
+            new = [
+                {"name": row.name, "name_key": key, "email": row.email, "fines": row.fines}
+                for key, row in self._new.items()
+            ]
             session.connection().execute(insert(Player), new)
             for key, number in session.execute(select(Player.name_key, Player.id)):
                 if key in self._new and (points := self._new[key].points) is not None:
@@ -121,12 +148,15 @@ class _Import:
         listed, self._rows_of[player.id] = self._listed[player.id], row.line
         # Points that this registry has booked already must not be counted again.
         points = listed.imported if row.points is None else row.points - min(row.earned, listed.earned)
-        pairs: dict[str, list[Any]] = {"name": [player.name, row.name], "email": [player.email, row.email]}
+        pairs: dict[str, list[Any]] = {
+            "name": [player.name, row.name],
+            "email": [player.email, row.email or player.email],
+        }
         changed = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
         if "name" in changed:
             del self._by_name[player.name_key]
             roster.rename(self.turn, player, row.name)
-        if "email" in changed:
+        if "email" in changed and row.email:
             self._by_address.pop(player.email, None)
             roster.set_address(self.turn, player, row.email)
         if row.points is not None:

@@ -77,7 +77,7 @@ def set_address(turn: Turn, player: Player, email: str) -> None:
         turn.session.execute(update(Key).where(Key.address == old).values(live=False))
         for hold in turn.session.scalars(select(Hold).filter_by(address=old, open=True)).all():
             # Only an entry can be asked about again without showing a secret.
-            hold.keep(of_kind(Enter, hold.orders) if hold.writer == old else ())
+            hold.keep(of_kind(Enter, hold.orders) if hold.writer == old and not hold.offer else ())
             hold.token = QUESTION + turn.token(f"question after {hold.token}")
             hold.address = hold.writer = email
         turn.session.execute(delete(Bounce).where(Bounce.address == old))

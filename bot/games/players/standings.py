@@ -1,13 +1,18 @@
 """The general list of a year, and the table of the factiones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Select, func, select
 
 from bot.games.context import Turn
+from bot.notices.notice import Notice
+from bot.notices.standings import ChampionFactio, Rank, Standings
 from bot.registry.models import Balance, Games, Placing, Player
 from bot.rules.dirty import FINES_FOR_A_BAN
+
+SHOWN = 16
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,15 @@ class Listed:
 def general_list(turn: Turn, year: int | None = None) -> list[Listed]:
     """Best first. Ties go to more first places, then to the lower player number."""
     year = year or turn.games.year
-    balances = turn.session.execute(select(Balance.player_id, Balance.points).where(Balance.year == year))
-    imported = dict(balances.all())
+    balances = turn.session.execute(
+        select(Balance.player_id, Balance.points, Balance.awarded).filter_by(year=year)
+    ).all()
+    imported = {player: points for player, points, _ in balances}
     raced = turn.session.execute(_totals(Placing.player_id).where(Games.year == year, Games.counts))
     earned = {player: (points, firsts) for player, points, firsts in raced}
+    for player, _, awarded in (each for each in balances if each.awarded):
+        points, firsts = earned.get(player, (0, 0))
+        earned[player] = points + awarded, firsts
     listed = [
         Listed(player, imported.get(player.id, 0), *earned.get(player.id, (0, 0)))
         for player in turn.session.scalars(select(Player))
@@ -46,6 +56,41 @@ def factiones(turn: Turn, year: int | None = None) -> list[dict[str, Any]]:
     rows = turn.session.execute(_totals(Placing.factio).where(*among))
     table = [{"factio": factio, "points": points, "firsts": firsts} for factio, points, firsts in rows]
     return sorted(table, key=lambda each: (-each["points"], -each["firsts"], each["factio"]))
+
+
+def table(turn: Turn) -> Standings:
+    """The head of the year's general list. Players with equal points and wins share a place."""
+    listed = [each for each in general_list(turn) if each.points][:SHOWN]
+    players = [
+        {"place": place_of(each, listed), "name": each.player.name, "points": each.points} for each in listed
+    ]
+    return Standings(players, factiones(turn, turn.games.year))
+
+
+def rank(turn: Turn, player: Player) -> Rank:
+    listed = general_list(turn)
+    own = next(each for each in listed if each.player is player)
+    return Rank(own.points, place_of(own, listed), len(listed))
+
+
+def place_of(own: Listed, listed: Sequence[Listed]) -> int:
+    return 1 + sum((each.points, each.firsts) > (own.points, own.firsts) for each in listed)
+
+
+def closing_tables(turn: Turn) -> list[Notice]:
+    """What the list is told when games end. The year closes with its last games, if it was set as a year."""
+    if not turn.games.counts or not (shown := table(turn)).factiones:
+        return []
+    year = [each for each in turn.settings.all_games if each.season == turn.games.year and each.general_list]
+    if any(each.id in (turn.games.upcoming or ()) for each in year) or (turn.is_open and len(year) < 2):
+        return [shown]
+    best = shown.factiones[0]
+    level = [
+        each["factio"]
+        for each in shown.factiones
+        if (each["points"], each["firsts"]) == (best["points"], best["firsts"])
+    ]
+    return [shown, ChampionFactio(level, best["points"])]
 
 
 def _totals(by: Any) -> Select[Any, int, int]:

@@ -8,6 +8,7 @@ from bot.games.calendar import slots
 from bot.games.context import RefusalError, Turn
 from bot.games.editor import commands
 from bot.games.editor.acts import log_act
+from bot.games.editor.finding import find
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import tell_editors
 from bot.games.restoring import marks, stops
@@ -60,17 +61,21 @@ def redo_act(turn: Turn, mark: Mark) -> bool:
     try:
         match act := log.restored(body["facts"]["what"], body["facts"]["facts"]):
             case log.Withdrew() | log.Reinstated() | log.Remitted() | log.Forgotten():
-                _BY_NAME[type(act)](turn, REDONE_BY, commands.find(turn, act.name))
+                _BY_NAME[type(act)](turn, REDONE_BY, find(turn, act.name))
             case log.Renamed():
-                player = commands.find(turn, act.old if act.field == "player" else act.name)
+                player = find(turn, act.old if act.field == "player" else act.name)
                 commands.rename(turn, REDONE_BY, player, act.field, act.new)
+            case log.Awarded():
+                commands.award(turn, REDONE_BY, find(turn, act.name), act.points, act.reason)
             case log.CalledOff():
                 commands.call_off(turn, REDONE_BY, "")
             case log.Postponed():
                 slots.move(turn, act.days)
                 log_act(turn, REDONE_BY, act)
             case _:
-                return isinstance(act, log.DatesEdited | log.Pasted | log.Resumed | log.Resent)
+                return isinstance(
+                    act, log.Announced | log.DatesEdited | log.Pasted | log.Resumed | log.Resent
+                )
     except RefusalError:
         return False
     finally:

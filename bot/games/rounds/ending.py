@@ -7,8 +7,9 @@ from bot.games.context import Turn
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import News, brief_editors, tell, write_to_stranger
 from bot.games.players.roster import player_at
+from bot.games.players.standings import closing_tables
 from bot.games.rounds import attacks
-from bot.notices.announcements import TooFewEntered, WhyCalledOff
+from bot.notices.announcements import NextGames, TooFewEntered, WhyCalledOff
 from bot.notices.editors import GamesOff
 from bot.notices.mails import CalledOff
 from bot.notices.proof import HoldLapsed
@@ -26,7 +27,8 @@ def call_off(turn: Turn, why: WhyCalledOff, reason: str = "") -> None:
     hopeful = [SeatState.STANDBY] if too_few or turn.games.phase == Phase.ENTRIES else []
     turn.games.called_off = True
     end(turn, News())
-    announce(turn, CalledOff(why, reason, after_racing=any(each.finished for each in turn.games.rounds)))
+    raced = any(each.finished for each in turn.games.rounds)
+    announce(turn, CalledOff(why, reason, raced, [*closing_tables(turn), NextGames()]))
     for seat in turn.seats(SeatState.INVITED, SeatState.SEATED, *hopeful):
         tell(turn, seat.player, GamesCalledOff(too_few))
     brief_editors(turn, GamesOff())
@@ -45,7 +47,7 @@ def lapse_holds(turn: Turn, news: News) -> None:
     lapsed = set()
     for hold in turn.session.scalars(select(Hold).where(Hold.games_id == turn.games.id, Hold.open)).all():
         if turn.games.phase == Phase.OVER or orders.are_late(turn, hold.orders, orders.OrderTime.of(hold)):
-            if hold.orders:
+            if hold.orders and not hold.offer:
                 lapsed.add(hold.address)
             hold.close()
     newcomers = []

@@ -5,13 +5,14 @@ from bot.games.context import Turn
 from bot.games.entries import seats
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import News, brief_editors
+from bot.games.players.standings import closing_tables
 from bot.games.rounds import attacks, line_ups, reporting
 from bot.games.rounds.contenders import still_in
 from bot.games.rounds.ending import call_off, end, lapse_holds
 from bot.games.rounds.past_form import past_form
 from bot.games.views import facts
 from bot.notices import mails
-from bot.notices.announcements import BystanderFined, NobodyLeft, Reprimanded, TooFewEntered
+from bot.notices.announcements import BystanderFined, NextGames, NobodyLeft, Reprimanded, TooFewEntered
 from bot.notices.attacks import AttackerIsOut, BanEarned
 from bot.notices.editors import RoundRun
 from bot.notices.notice import Notice
@@ -54,6 +55,7 @@ def results(turn: Turn, slot: Slot) -> None:
         skipped, closing, moved = [], None, False
         end(turn, news)
     notices = [*reporting.what_follows(turn, record, skipped, moved), *fines]
+    notices += [] if field else [*closing_tables(turn), NextGames()]
     reporting.announce_results(turn, record, notices, closing)
     reporting.tell_outcomes(turn, record, news, closing)
     news.send(turn)

@@ -6,11 +6,11 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from bot.config import Settings
-from bot.games.calendar import slots
+from bot.games.calendar import slots, year
 from bot.games.context import Context, Turn
 from bot.games.editor.acts import log_act
 from bot.games.players.roster import owner_of
-from bot.games.settings.plan import Plan, Stored, plan
+from bot.games.settings.plan import Plan, Stored, chosen, plan
 from bot.notices.announcements import EditorChangedDates
 from bot.notices.log import DatesEdited
 from bot.registry.models import Balance, Base, Games, MailboxState, Round, Slot
@@ -19,7 +19,10 @@ from bot.rules.bracket import round_name
 _OF_GAMES = [table for table in Base.metadata.sorted_tables if "games_id" in table.c]
 
 
-def planned(session: Session, settings: Settings, now: datetime | None) -> Plan:
+def planned(
+    session: Session, settings: Settings, now: datetime | None, begin: str | None = None
+) -> tuple[Settings, Plan]:
+    """The settings with the right games chosen, and what they change."""
     owner = owner_of(session, settings.mail.address)
     stored = Stored(
         games=session.scalars(select(Games)).all(),
@@ -27,25 +30,31 @@ def planned(session: Session, settings: Settings, now: datetime | None) -> Plan:
         read=session.scalar(select(func.max(MailboxState.read))),
         has_the_bots_address=owner.name if owner else None,
     )
-    return plan(stored, settings, now)
+    settings = settings.choosing(begin) if begin else chosen(stored, settings)
+    return settings, plan(stored, settings, now)
 
 
-def apply_settings(context: Context, settings: Settings, now: datetime | None) -> None:
-    """Raises SettingsError, and then changes nothing."""
+def apply_settings(
+    context: Context, settings: Settings, now: datetime | None, begin: str | None = None
+) -> None:
+    """Raises SettingsError, and then changes nothing. `begin` names the games that follow on the last."""
     before = context.settings
     with context.session() as session:
-        changes = planned(session, settings, now)
+        settings, changes = planned(session, settings, now, begin)
         context.use(settings)
         try:
             if changes != Plan():
-                _apply(context, session, changes)
+                last = session.scalar(select(Games).where(Games.current)) if begin else None
+                games = _apply(context, session, changes)
+                if last:
+                    year.hand_over(Turn(context, session, games, context.clock()), last)
                 session.commit()
         except BaseException:
             context.use(before)
             raise
 
 
-def _apply(context: Context, session: Session, changes: Plan) -> None:
+def _apply(context: Context, session: Session, changes: Plan) -> Games:
     wanted = context.settings.games.id
     _replace_waiting_games(session, changes, wanted)
     if changes.balances:
@@ -70,6 +79,7 @@ def _apply(context: Context, session: Session, changes: Plan) -> None:
         turn = Turn(context, session, games, context.clock())
         log_act(turn, "the settings file", DatesEdited())
         slots.tell_of_new_dates(turn, EditorChangedDates())
+    return games
 
 
 def _replace_waiting_games(session: Session, changes: Plan, wanted: str) -> None:

@@ -45,8 +45,10 @@ def _applied(settings: Settings, surroundings: Surroundings, writing: bool, time
     try:
         if not writing:
             with context.session() as session:
-                if planned(session, settings, now) == Plan():
-                    return context
+                settings, changes = planned(session, settings, now)
+            if changes == Plan():
+                context.use(settings)
+                return context
             context.engine.dispose()
             context.engine = scratch_copy(database)
         apply_settings(context, settings, now)
@@ -66,7 +68,8 @@ def _fallback(file: Path, good: Settings | None, surroundings: Surroundings, wri
     engine = (open_registry if writing else open_for_reading)(good.storage.database)
     context = Context(good, engine, surroundings)
     with context.session() as session:
-        if session.scalar(select(Games.id).where(Games.current)):
+        if current := session.scalar(select(Games.id).where(Games.current)):
+            context.use(good.choosing(current))
             return context
     engine.dispose()
     return None
@@ -74,7 +77,7 @@ def _fallback(file: Path, good: Settings | None, surroundings: Surroundings, wri
 
 def _refuse_a_lost_registry(settings: Settings, good: Settings | None) -> None:
     """A typo in the path would begin the same games again in an empty registry."""
-    if not good or good.games.id != settings.games.id:
+    if not good or not {each.id for each in good.all_games} & {each.id for each in settings.all_games}:
         return
     old, new = good.storage.database, settings.storage.database
     if old.exists() and not new.exists():

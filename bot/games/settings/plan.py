@@ -41,6 +41,15 @@ class Plan:
     balances: tuple[int, int] | None = None  # the year that imported points leave, and the one they go to
 
 
+def chosen(stored: Stored, settings: Settings) -> Settings:
+    """The games that are under way, or have just ended; else the first that are not over."""
+    ids = [each.id for each in settings.all_games]
+    begun = [each for each in stored.games if each.phase != Phase.WAITING]
+    current = [each.id for each in begun if each.current and each.id in ids]
+    ahead = [each for each in ids if each not in (games.id for games in begun)]
+    return settings.choosing([*current, *ahead, ids[-1]][0])
+
+
 def plan(stored: Stored, settings: Settings, now: datetime | None) -> Plan:
     """Raises SettingsError. Without `now`, no date is too early."""
     if stored.has_the_bots_address:
@@ -69,12 +78,13 @@ def plan(stored: Stored, settings: Settings, now: datetime | None) -> Plan:
     elif now:
         _refuse_a_past_first_race(dates, settings.games.zone, now)
     _refuse_disorder(slots, calendar, dates, settings.games.zone)
+    upcoming = _upcoming(stored, settings, now)
     return Plan(
         renamed=other.id if other and not named else None,
         discarded=other.id if other and named else None,
         values={
             name: value
-            for name, value in _values(games, settings).items()
+            for name, value in (_values(games, settings) | {"upcoming": upcoming}).items()
             if getattr(games, name, ...) != value
         },
         rounds=None if games and len(games.slots) == len(calendar) else len(settings.games.rounds),
@@ -82,6 +92,23 @@ def plan(stored: Stored, settings: Settings, now: datetime | None) -> Plan:
         announced=begun and any(slots[position].due != date.when for position, date in dates.items()),
         balances=_moving_balances(stored, other or games, settings.games.season),
     )
+
+
+def _upcoming(stored: Stored, settings: Settings, now: datetime | None) -> dict[str, str]:
+    """Games that were set in good time may be late. A past date that is new is a typo."""
+    known = {
+        id_: start for games in stored.games if games.current for id_, start in (games.upcoming or {}).items()
+    }
+    begun = {settings.games.id, *(each.id for each in stored.games if each.phase != Phase.WAITING)}
+    upcoming = {}
+    for games in (each for each in settings.all_games if each.id not in begun):
+        start = games.calendar()[2]
+        upcoming[games.id] = start.when.isoformat()
+        if now and known.get(games.id) != upcoming[games.id]:
+            _refuse_a_past_first_race(
+                {0: start._replace(key=f'{start.key} of "{games.id}"')}, games.zone, now
+            )
+    return upcoming
 
 
 def _frozen(settings: Settings) -> dict[str, Any]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
-from bot.games.calendar import slots
+from bot.games.calendar import slots, year
 from bot.games.context import Turn
+from bot.games.entries.calls import thin_field
 from bot.games.players.roster import name_at
 from bot.games.restoring import stops
 from bot.games.rounds import line_ups
@@ -52,6 +53,8 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
         yield Found(stop, f"stop {stop.code}")
     if refusal := turn.context.refusal:
         yield Found(told.SettingsRefused(refusal), f"settings {refusal}")
+    if (taken := thin_field(turn)) is not None:
+        yield Found(told.ThinField(taken), "thin")
     failed = incidents.every(turn)
     if step := failed.get(incidents.STEP):
         yield Found(told.StepFailed(step.error), f"step {step.error}")
@@ -75,14 +78,15 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
 
 
 def _of_reading(turn: Turn) -> Iterator[Found]:
-    mailbox, slot = mailbox_state(turn), slots.next_slot(turn)
+    mailbox, slot, following = mailbox_state(turn), slots.next_slot(turn), year.following(turn)
+    due = slot.due if slot else following.invitations if following else None
     unread = turn.session.scalars(_UNREAD).all()
     if mailbox.failing_since and mailbox.error:
         refused = incidents.of(turn, "login imap")
         lasting = refused or turn.now - mailbox.failing_since >= OUTAGE_WORTH_A_MAIL
         yield Found(told.Outage(turn.local(mailbox.failing_since), mailbox.error), "outage", bool(lasting))
-    elif slot and not unread and _is_left_undone(turn, slot.due, mailbox.read):
-        yield Found(told.NotRunning(turn.local(slot.due)), "idle", worth_a_mail=False)
+    elif due and not unread and _is_left_undone(turn, due, mailbox.read):
+        yield Found(told.NotRunning(turn.local(due)), "idle", worth_a_mail=False)
     for each in unread:
         trouble: told.Trouble = told.FolderUnread(each.folder, each.error, waiting=not each.set_aside)
         if each.uid:

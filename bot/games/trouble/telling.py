@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam, select
 
 from bot.games.context import Turn
+from bot.games.editor import desk
 from bot.games.mail.queue import tell_editors, write_to_editor
 from bot.games.trouble.finding import troubles
 from bot.games.views import overview
@@ -45,7 +46,8 @@ def brief(turn: Turn) -> bool:
         said: list[Notice] = [step]
         said += [editors.PostsHaveGone()] if gone and not isinstance(step, editors.DeadlinePassed) else []
         said += overview.in_full(turn, found)
-        said += [editors.Commands()] if isinstance(step, editors.Opened) else []
+        said += [editors.Commands(desk.usages())] if isinstance(step, editors.Opened) else []
+        said += [] if turn.games.upcoming or isinstance(step, editors.Opened) else [editors.NoGamesFollow()]
         for editor in turn.settings.mail.editors:
             write_to_editor(turn, editor, said)
     turn.games.briefings = []

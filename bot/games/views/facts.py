@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from bot.games.context import Turn
 from bot.games.rounds.contenders import may_come_back
+from bot.games.views.coming import coming
 from bot.games.views.secrecy import is_withheld, shown_entry, withheld_fields
 from bot.notices.views import AttackView, GamesView, PlayerView, RoundView, Views
 from bot.registry.models import PendingAttack, Phase, Player, Seat, SeatState
@@ -60,6 +61,8 @@ def games(turn: Turn) -> GamesView:
         rounds=rounds,
         next_round=rounds[next_round.number - 1] if next_round else None,
         now=turn.local(turn.now),
+        late=row.slots[1].done,
+        coming=coming(turn),
     )
 
 

@@ -21,7 +21,9 @@ _NOT_UNDERSTOOD = (log.NotUnderstood.code, log.Repeated.code)
 def overview(turn: Turn) -> told.Overview:
     entering = turn.games.phase == Phase.ENTRIES
     standbys = turn.seats(SeatState.STANDBY) if entering else []
-    held = select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open).distinct()
+    held = (
+        select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open, Hold.offer.is_(None)).distinct()
+    )
     latest = select(func.max(LogLine.id)).filter_by(games_id=turn.games.id).group_by(LogLine.who)
     lost = select(LogLine.who).where(LogLine.id.in_(latest), LogLine.what.in_(_NOT_UNDERSTOOD))
     return told.Overview(

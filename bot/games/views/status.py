@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, func, select
 from bot.games.calendar import slots
 from bot.games.context import Turn
 from bot.games.views import facts
+from bot.games.views.coming import coming
 from bot.notices import log
 from bot.registry.models import LogLine, MailboxState, Outgoing, Phase, SeatState, Sending, Slot
 from bot.rules.round import winner
@@ -37,6 +38,8 @@ def slot_facts(turn: Turn, slot: Slot) -> dict[str, Any]:
 
 def log_lines(turn: Turn, last: int | None) -> list[dict[str, Any]]:
     def why(line: LogLine) -> str:
+        if not line.what:
+            return ""  # the mail that is being handled
         capped = [log.PastACap()] if "capped" in line.facts else []
         return turn.context.renderer.line([log.restored(line.what, line.facts), *capped], views)
 
@@ -85,6 +88,11 @@ def status(turn: Turn) -> dict[str, Any]:
         ],
         "winner": champion["player"] if champion else None,
         "next": slot and slot_facts(turn, slot),
+        "coming": [
+            {"id": each.id, "title": each.title}
+            | {"invitations": shown(turn, each.invitations), "first_race": shown(turn, each.first_race)}
+            for each in coming(turn)
+        ],
         "last_read": shown(turn, mailbox_state(turn).read),
         "mailbox_error": mailbox_state(turn).error,
         "unsent": mails.get(Sending.QUEUED, 0),

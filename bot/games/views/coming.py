@@ -1,0 +1,42 @@
+"""The games that the settings hold after the current ones."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from bot.games.context import Turn
+from bot.notices.views import ComingView
+from bot.registry.models import Games
+
+
+def coming(turn: Turn) -> list[ComingView]:
+    """Games that end late push the next back by whole days, and those the ones after them."""
+    found, end = [], end_of(turn.games)
+    for games in turn.settings.all_games if turn.games.current and turn.games.upcoming else ():
+        if games.id in (turn.games.upcoming or ()):
+            dates = [each.when.astimezone(games.zone) for each in games.calendar()]
+            late = timedelta(days=_days_until_after(dates[0], end))
+            found.append(
+                ComingView(
+                    games.id,
+                    games.title,
+                    games.entry == "open",
+                    games.season,
+                    dates[0] + late,
+                    dates[2] + late,
+                )
+            )
+            end = dates[-1] + late
+    return found
+
+
+def end_of(games: Games) -> datetime:
+    """Of games that were called off, their last step."""
+    slots = [slot for slot in games.slots if slot.done or not games.called_off]
+    return max((slot.due for slot in slots), default=games.slots[0].due).astimezone(ZoneInfo(games.timezone))
+
+
+def _days_until_after(moment: datetime, end: datetime) -> int:
+    days = max(0, (end - moment).days - 1)
+    while (moment + timedelta(days=days)).astimezone(UTC) <= end:
+        days += 1
+    return days
