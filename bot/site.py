@@ -98,7 +98,7 @@ def _files(renderer: Renderer, public: dict[str, Any]) -> Iterator[tuple[str, st
     for edition in public["editions"]:
         games = edition["games"]
         folder = f"games/{games.id}"
-        for told in renderer.stories(games, edition["history"]):
+        for told in edition["history"]:
             name = told.record["round"]
             yield f"records/{games.id}/{name}.json", as_json(told.record)
             for each in told.races:

@@ -78,6 +78,12 @@ def rename(
 
 
 @app.command()
+def strike(call: typer.Context, player: Who) -> None:
+    """Strike out a player's own words, before or after they are published. The player is told."""
+    _run(call, "strike", player=player)
+
+
+@app.command()
 def remit(call: typer.Context, player: Who) -> None:
     """Remit one fine. The player is told."""
     _run(call, "remit", player=player)

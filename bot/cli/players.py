@@ -45,7 +45,7 @@ def import_(
     with (trying if dry_run else acting)(call) as turn:
         try:
             rows = read_players(file)
-            changes = import_players(turn, TERMINAL, rows, year or year_for(turn, rows))
+            changes = import_players(turn, TERMINAL, rows, year := year or year_for(turn, rows))
         except RefusalError as error:
             raise RefusalError(f"{file.name}: {error}\nNothing was imported.") from None
     if as_json:
@@ -56,6 +56,10 @@ def import_(
             typer.echo(f"added    {each['name']}" if each["added"] else f"changed  {each['name']}: {edits}")
         if "left_alone" in each:
             typer.echo(f"left alone  {each['name']}: {each['left_alone']}")
+    if (lacking := [row.name for row in rows if not row.email]) and changes:
+        typer.echo(f"Without an address in the file: {', '.join(lacking[:20])}.")
+    if changes and any(row.points for row in rows):
+        typer.echo(f"The points count for {year}; --year names another.")
     added, changed = (sum(bool(each[key]) for each in changes) for key in ("added", "changed"))
     return typer.echo(
         f"{added} added, {changed} changed, {len(rows) - added - changed} unchanged."
@@ -98,11 +102,13 @@ def export(
     year: Year = None,
 ) -> None:
     """Write the general list to a file that imports again."""
-    from bot.cli.spreadsheet import write_players
+    from bot.cli.spreadsheet import is_an_export, write_players
     from bot.games.players.standings import general_list
 
     if file.suffix.lower() not in (".csv", ".xlsx"):
         fail("Give a file that ends in .csv or .xlsx.", WRONG_CALL)
+    if file.exists() and not is_an_export(file):
+        fail(f"{file} exists, and is no earlier export. Name a new file.", WRONG_CALL)
     with looking(call) as turn:
         listed = general_list(turn, year)
         rows = [

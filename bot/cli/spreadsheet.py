@@ -57,6 +57,15 @@ def read_players(path: Path) -> list[Row]:
     return rows
 
 
+def is_an_export(path: Path) -> bool:
+    """Or empty, so that nothing is lost by replacing it."""
+    try:
+        tables = _sheets(path) if path.suffix.lower() == ".xlsx" else _splittings(path)
+        return not path.stat().st_size or any(table and _HEADINGS["earned"] in table[0] for table in tables)
+    except RefusalError:
+        return False
+
+
 def write_players(path: Path, players: Sequence[tuple[str, str, int, int, int]]) -> None:
     """Name, address, points, how many of those were earned in this registry, and fines."""
     rows = [
@@ -147,6 +156,8 @@ def _find_header(table: Table) -> tuple[int, dict[str, int]] | None:
         for column, heading in best.items():
             if keys.count(heading) > 1:
                 raise RefusalError(f"row {top + 1} has more than one column for {column}. Keep one.")
+        if "name" not in columns and not any("<" in cell for cell in below):
+            raise RefusalError(f'row {top + 1} names no column for the whole name. Head one column "name".')
         if "points" not in columns and any(
             re.fullmatch(r"[\d.,]+", cell) for i, cell in enumerate(below) if i not in columns.values()
         ):

@@ -45,7 +45,7 @@ def load_text(path: Path, text: str) -> Settings:
         faults = [*_year_faults(settings), *_address_faults(settings), *_storage_faults(settings, path)]
     except tomllib.TOMLDecodeError as error:
         twice = "games" in str(error) and "twice" in str(error)
-        cure = f"Text needs straight double quotes; for a date, {A_DATE}."
+        cure = f"Text needs straight double quotes; for a date, {A_DATE}. For first_race, the day alone."
         faults = [f"{error}. {'Head each of several games with [[games]].' if twice else cure}"]
     except pydantic.ValidationError as error:
         single = isinstance(tomllib.loads(text).get("games"), dict)

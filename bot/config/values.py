@@ -69,7 +69,7 @@ def _beside_settings(path: Path, info: ValidationInfo) -> Path:
     return Path(info.context or "") / path.expanduser()
 
 
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+AnyCase = BeforeValidator(lambda value: "-".join(value.lower().split()) if isinstance(value, str) else value)
 Address = Annotated[str, AfterValidator(checked_address)]
 Line = Annotated[str, AfterValidator(_line)]
 Moment = Annotated[datetime, BeforeValidator(_moment)]

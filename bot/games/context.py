@@ -156,7 +156,14 @@ class Turn:
     def seat_for(self, player: Player) -> Seat:
         """A player who has no part in these games yet begins as a standby."""
         if not (seat := self.seat(player)):
-            seat = Seat(games_id=self.games.id, player=player, state=SeatState.STANDBY, entry={}, stamps={})
+            seat = Seat(
+                games_id=self.games.id,
+                player_id=player.id,
+                player=player,
+                state=SeatState.STANDBY,
+                entry={},
+                stamps={},
+            )
             self._seats[player.id] = seat
             self.session.add(seat)
         return seat

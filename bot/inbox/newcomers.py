@@ -10,7 +10,7 @@ from bot.notices import answers, entries, log, proof
 from bot.notices import newcomers as told
 from bot.reading import MailKind
 from bot.registry.models import Hold, Phase
-from bot.rules.orders import Attack, Enter, Order, Withdraw, fields_of, joined, of_kind
+from bot.rules.orders import Attack, Enter, Order, Withdraw, Words, fields_of, joined, of_kind
 
 
 def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
@@ -36,7 +36,11 @@ def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
     elif shares_a_mailbox(turn, incoming.envelope.sender):
         reply_to_stranger(incoming, [told.MailboxTaken()])
     elif reading.fields:
-        held: list[Order] = [Enter(reading.fields), *of_kind(Attack, reading.orders)]
+        held: list[Order] = [
+            Enter(reading.fields),
+            *of_kind(Attack, reading.orders),
+            *of_kind(Words, reading.orders),
+        ]
         return _ask(incoming, holds.place(incoming, incoming.envelope.sender, held))
     else:
         reply_to_stranger(incoming, [told.HowToEnter()], with_problems=True)

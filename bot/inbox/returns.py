@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from bot.games.mail import refusals
 from bot.games.mail.keys import KEY, MOST_TOKENS, tokens_in
+from bot.games.players.erasure import FORGOTTEN
 from bot.inbox.incoming import Incoming
 from bot.mailtext.phrases import holds, plain
 from bot.registry.models import Audience, Bounce, Key, Outgoing, Sending
@@ -27,7 +28,7 @@ def take_bounce(incoming: Incoming) -> bool:
             select(Outgoing).filter_by(recipient=key.address, state=Sending.SENT).order_by(Outgoing.id.desc())
         )
         mail = turn.session.scalar(latest.limit(1))
-    if not mail or mail.state != Sending.SENT:
+    if not mail or mail.state != Sending.SENT or mail.recipient == FORGOTTEN:
         return mail is not None
     if is_sending_limit(_notice(incoming)):
         refusals.send_again_later(turn, mail, "the provider returned a mail, as a sending limit is reached")

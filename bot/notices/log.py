@@ -148,6 +148,10 @@ class Resumed(Act):
     pass
 
 
+class Struck(Act):
+    name: str = sample(samples.NAME)
+
+
 class Announced(Act):
     pass
 

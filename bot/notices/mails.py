@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from markupsafe import Markup
-
 from bot.notices import announcements, answers, editors, log, outcomes, samples
 from bot.notices.notice import Notice, sample
 from bot.notices.views import RoundView
-from bot.reports.story import ToldRace
 from bot.rules.record import Chariot
 from bot.rules.rulebook import Entry
+from bot.story.stored import ToldRace
 
 
 class Letter(Notice):
@@ -108,12 +106,15 @@ class LineUp(Post):
     races: Sequence[Sequence[Chariot]] = sample(((samples.CHARIOT,),))
     racing_editors: Sequence[str] = sample((samples.NAME,))
     sealed: announcements.Sealed | None = sample(announcements.Sealed.example())
+    preview: str = sample("My money is on Camilla.")
+    odds: Sequence[Sequence[str]] = sample((("evens",),))
 
 
 class Results(Post):
     round: str = sample("semi")
-    scene: Sequence[Markup] = sample((Markup("The sand is raked."),))
+    scene: str = sample("The sand is raked.")
     races: Sequence[ToldRace] = sample(())
+    closing: str = sample("So much for my tip.")
     notices: Sequence[Notice] = sample(())
     factiones: Sequence[Mapping[str, Any]] = sample(({"factio": "red", "points": 6, "firsts": 1},))
     seed: str = sample("0" * 64)

@@ -60,3 +60,7 @@ class MayAttack(Notice):
 
 class MayStillAttack(Notice):
     factio: str = sample("red")
+
+
+class AskedToSay(Notice):
+    won: bool = sample(True)

@@ -128,6 +128,14 @@ class WithdrawalWithOrder(ToMend):
     pass
 
 
+class WordsTooLong(ToMend):
+    pass
+
+
+class WordsHoldALink(ToMend):
+    pass
+
+
 class BadAddress(ToMend):
     pass
 

@@ -102,5 +102,6 @@ class Views:
     editors: Sequence[str] = ()
     you: PlayerView | None = None
     foreword: str | None = None
+    sayings: Sequence[tuple[str, str]] = ()  # a player's name, and their words
     buttons: Sequence[Notice] = ()
     tokens: Sequence[str] = ()  # the secrets that the mail carries, and that each of its buttons returns

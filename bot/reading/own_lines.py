@@ -4,38 +4,92 @@ Their values are not read as orders, so they are taken out first.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.config import checked_address
 from bot.mailtext import Line, Source
 from bot.reading.claims import Claim
+from bot.reading.courtesy import is_courtesy
 from bot.reading.labels import Form
 from bot.reading.problems import Code, problem
 from bot.reading.tokens import has, meanings
-from bot.rules.orders import Move
+from bot.rules.names import JOINERS
+from bot.rules.orders import Move, Words
 
 _LABELLED = re.compile(r"[\s*_]*([^:@]{2,30}?)[\s*_]*:[\s*_]*(\S.*)")
 
 
+LONGEST_WORDS = 200
+_LINK = re.compile(
+    r"://|\bwww\.|\S@\w|\b[LQ]-[A-Z2-7]{12}|\w\.(?:[a-z]{2,}/|(?:com|org|net|info|io|ly|eu|de|fr|it|es|pt|uk|ru|me|co)\b)"
+)
+_GENDER = re.compile(r"(.*\S)\s*\(([^()]{1,12})\)\s*")
+# Clients wrap between 70 and 78 characters.
+_WRAP = 70
+
+
 def take_own_lines(lines: Sequence[Line], form: Form) -> tuple[list[Line], list[Claim]]:
-    """The other lines, and the claims. Below a farewell, an address belongs to the signature."""
+    """The other lines, and the claims. Below a farewell, all but a saying belongs to the signature."""
     rest, claims, signed = list(lines), [], False
-    for place, line in enumerate(lines):
-        if line.source is not Source.TYPED:
+    for place, line in enumerate(rest):
+        if line.source is not Source.TYPED or not (":" in line.text or len(line.text) < 30):
             continue
         found = _LABELLED.fullmatch(line.text)
-        label = form.words.tokens(found[1] if found else line.text[:30])
+        label = form.words.tokens(found[1] if found else line.text)
         signed = signed or has(label[:1], "farewell")
-        if (
-            found
-            and len(label) == 1
-            and meanings(label, "own") == ["address"]
-            and "@" in found[2]
-            and not signed
-        ):
+        kind = next(iter(meanings(label, "own")), None) if len(label) == 1 else None
+        if not found or (signed and kind != "say"):
+            continue
+        if kind == "address" and "@" in found[2]:
             claims.append(_address(found[2], place))
-            rest[place] = Line("")
+        elif kind in ("say", "about"):
+            claims.append(_words(kind, " ".join([found[2], *_wrapped(rest, place, form)]), place))
+        elif kind == "gender" and (gender := _gender(found[2], form)):
+            claims.append(Claim("words", Words(kind, gender), line.text, place))
+        elif (
+            has(label, "field.driver")
+            and (aside := _GENDER.fullmatch(line.text))
+            and (gender := _gender(aside[2], form))
+        ):
+            claims.append(Claim("words", Words("gender", gender), line.text, place))
+            rest[place] = Line(aside[1])
+            continue
+        else:
+            continue
+        rest[place] = Line("")
     return rest, claims
+
+
+def _wrapped(lines: list[Line], place: int, form: Form) -> Iterator[str]:
+    """The lines into which a client has broken this one. They are blanked."""
+    above = lines[place].text
+    for below in range(place + 1, len(lines)):
+        text = lines[below].text
+        full = text.strip() and len(above) <= 80 and len(above) + len(text.split()[0]) >= _WRAP
+        if (
+            not full
+            or lines[below].source is not Source.TYPED
+            or _LABELLED.fullmatch(text)
+            or is_courtesy(form.words.tokens(text))
+        ):
+            return
+        above, lines[below] = text, Line("")
+        yield text
+
+
+def _gender(text: str, form: Form) -> str | None:
+    found = meanings(form.words.tokens(text[:40]), "gender")
+    return found[0] if len(set(found)) == 1 and len(text.split()) < 4 else None
+
+
+def _words(kind: str, typed: str, place: int) -> Claim:
+    text = " ".join(typed.split())
+    text = text[1:-1].strip() if re.fullmatch('["“«][^"“”«»]+["”»]', text) else text
+    if len(text) > LONGEST_WORDS:
+        return Claim("problem", problem(Code.WORDS_TOO_LONG, None, LONGEST_WORDS), text, place)
+    if _LINK.search(text) or not all(c.isprintable() or c in JOINERS for c in text):
+        return Claim("problem", problem(Code.WORDS_HOLD_A_LINK), text, place)
+    return Claim("words", Words(kind, text), text, place)
 
 
 def _address(text: str, place: int) -> Claim:

@@ -26,6 +26,8 @@ class Code(StrEnum):
     # Part of an entry, but of no known field.
     UNCLEAR_LINE = "unclear_line"  # detail: the line as typed
 
+    WORDS_TOO_LONG = "words_too_long"  # detail: the limit, in characters
+    WORDS_HOLD_A_LINK = "words_hold_a_link"
     BAD_ADDRESS = "bad_address"  # detail: the address as typed
 
     # The dirty action or the withdrawal is left out.

@@ -28,6 +28,7 @@ class MailKind(StrEnum):
     STATUS = "status"
     STANDINGS = "standings"
     HELP = "help"
+    SAY = "say"
     STOP = "stop"
     ADDRESS = "address"
     AUTOMATIC = "automatic"

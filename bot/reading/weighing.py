@@ -10,7 +10,7 @@ from bot.reading.names import same_person
 from bot.reading.problems import Code, problem, shortened
 from bot.reading.reading import Doubt, Extra, MailKind, Reading
 from bot.rules.names import name_key
-from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw, Words
 from bot.rules.rulebook import PLAYER, Problem
 
 _MOST_QUOTED = 5
@@ -29,6 +29,7 @@ def weigh(claims: Sequence[Claim], form: Form, listed_name: str) -> Reading:
         orders, problems = [], [problem(Code.WITHDRAWAL_WITH_ORDER)]
     else:
         orders += [*cancels, *attacks, *[Withdraw()] * ("withdraw" in said)]
+    orders += {c.value.about: c.value for c in claims if isinstance(c.value, Words)}.values()
     orders += list(dict.fromkeys(claim.value for claim in claims if isinstance(claim.value, Move)))[-1:]
     orders += [Unsubscribe()] * ("unsubscribe" in said)
     doubts = {claim.doubt for claim in claims if claim.doubt}
@@ -94,6 +95,7 @@ def _kind(
         MailKind.DIRTY: bool(said & {"attack", "cancel"}) and "withdraw" not in said,
         MailKind.STOP: Unsubscribe in types,
         MailKind.ADDRESS: Move in types,
+        MailKind.SAY: Words in types,
         MailKind.STANDINGS: "standings" in said,
         MailKind.STATUS: "status" in said,
         MailKind.HELP: "help" in said,

@@ -9,8 +9,9 @@ from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Str
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from bot.rules.dirty import Action
-from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw, Words
 from bot.rules.record import Heading, Record, RuleSettings
+from bot.story.stored import Story
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -35,6 +36,7 @@ class Orders(TypeDecorator[Sequence[Order]]):
         "attack": Attack,
         "withdraw": Withdraw,
         "reinstate": Reinstate,
+        "words": Words,
         "move": Move,
         "unsubscribe": Unsubscribe,
     }
@@ -170,9 +172,24 @@ class Round(Base):
     seal: Mapped[str | None]
     line_up: Mapped[list[int] | None] = mapped_column(JSON)  # its mails, until one is known to have gone
     heading: Mapped[Heading | None] = mapped_column(JSON, deferred=True)
-    # Public facts about each player in the round, by player number, for the commentator.
-    past_form: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)
+    story: Mapped[Story | None] = mapped_column(JSON, deferred=True)
     record: Mapped[Record | None] = mapped_column(JSON, deferred=True)
+
+
+class Quote(Base):
+    """A player's own words, from a proven or confirmed order."""
+
+    __tablename__ = "quote"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    games_id: Mapped[str]
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"))
+    player: Mapped[Player] = relationship()
+    kind: Mapped[str]  # say, about or gender
+    text: Mapped[str]
+    driver: Mapped[str]  # whom the player had entered then
+    posted: Mapped[str | None]  # of a saying: the post that it went out in
+    struck: Mapped[bool] = mapped_column(default=False)
 
 
 class Placing(Base):

@@ -15,11 +15,12 @@ import lxml.etree
 from bot.notices.announcements import Part
 from bot.notices.mails import Letter
 from bot.notices.notice import Notice
-from bot.notices.views import GamesView, Views
+from bot.notices.views import Views
+from bot.reports.phrase_book import built_in_phrases, own_phrases
 from bot.reports.plain import plain_text
 from bot.reports.splitting import Frame, Run, TooLargeError, bare, divide
-from bot.reports.story import ToldRound, tell
 from bot.reports.wording import Wording, is_replaceable
+from bot.story.phrases import Book
 
 T = TypeVar("T")
 
@@ -126,8 +127,13 @@ class Renderer:
     def line(self, notices: Sequence[Notice], views: Views) -> str:
         return " ".join(self.say(notices, views).split())
 
-    def stories(self, games: GamesView, history: Sequence[Mapping[str, Any]]) -> list[ToldRound]:
-        return self._attempt("story", lambda wording: tell(wording.environment, games, history))
+    def phrases(self) -> Book:
+        if self.folder:
+            try:
+                return own_phrases(self.folder)
+            except (ValueError, AttributeError, OSError) as error:
+                self.fail(f"story: {error}")
+        return built_in_phrases()
 
     def fail(self, failure: str) -> None:
         self.failures.append(failure)
@@ -144,6 +150,8 @@ class Renderer:
                     f"{name} replaces no template. Give it a built-in one's path, like mail/results.html. "
                     "CHANGELOG.md says which have moved."
                 )
+                continue
+            if name.endswith(".toml"):
                 continue
             try:
                 blocks = self._own.environment.get_template(name).blocks

@@ -117,4 +117,5 @@ def _encoded(text: str) -> str:
 
 def is_replaceable(name: str) -> bool:
     """Whether an editor's file at this path takes the place of a built-in one."""
-    return "/" in name and not name.endswith((".toml", ".pyc")) and (TEMPLATES / name).is_file()
+    wording = name.startswith("story/") or ("/" in name and not name.endswith((".toml", ".pyc")))
+    return wording and (TEMPLATES / name).is_file()

@@ -121,5 +121,6 @@ RULEBOOK = Rulebook(
     points={"quarter": (2, 1), "semi": (6, 4), "final": (10, 8)},
     race=race,
     tables={"tactics": TACTICS},
+    styles={1: "patient", 2: "spina", 3: "steady", 4: "whip", 5: "wall", 6: "straights"},
     dirty_actions=True,
 )

@@ -41,6 +41,14 @@ class Reinstate:
 
 
 @dataclass(frozen=True)
+class Words:
+    """The player's own, for the list: a saying, a line about the stable, or the driver's "he" or "she"."""
+
+    about: str  # say, about or gender
+    text: str
+
+
+@dataclass(frozen=True)
 class Move:
     """To another address, once that has said yes."""
 
@@ -52,7 +60,7 @@ class Unsubscribe:
     pass
 
 
-Order = Reinstate | Enter | CancelAttack | Attack | Withdraw | Move | Unsubscribe
+Order = Reinstate | Enter | CancelAttack | Attack | Withdraw | Words | Move | Unsubscribe
 """The orders of one mail are carried out in this sequence."""
 
 _GROUPS: dict[type[Order], str] = {
@@ -87,6 +95,8 @@ def without(earlier: Iterable[Order], later: Sequence[Order]) -> list[Order]:
             fields = {name: value for name, value in order.fields.items() if name not in fields_of(later)}
             if fields or order.same_as_last_time:
                 left.append(Enter(fields, order.same_as_last_time))
+        elif isinstance(order, Words):
+            left += [] if order.about in (each.about for each in of_kind(Words, later)) else [order]
         elif not any(_GROUPS[type(order)] == _GROUPS.get(type(each)) for each in later):
             left.append(order)
     return left

@@ -74,6 +74,8 @@ class Rulebook:
     race: Callable[[Sequence[Starter], Dice], Race]
     # The rulebook's tables, from which its help and its rules page are written.
     tables: Mapping[str, Any] = field(default_factory=dict)
+    # What each tactics looks like from the stands. The commentator has phrases for each style.
+    styles: Mapping[int, str] = field(default_factory=dict)
     largest_race: int = 4
     dirty_actions: bool = False
     # What is wrong with fields that are each fine alone.

@@ -184,6 +184,9 @@ RULEBOOK = Rulebook(
     points={"quarter": (2, 1), "semi": (7, 5, 3, 1), "final": (15, 10, 8, 5)},
     race=race,
     tables={"tactics": TACTICS, "total": TOTAL, "crashing_risk": CRASHING_RISK},
+    styles=dict(
+        enumerate(("steady", "spina", "patient", "straights", "whip", "wall", "squeeze", "defend"), 1)
+    ),
     largest_race=6,
     check=check,
     figures=_figures_alone,

@@ -2,8 +2,10 @@
 
 import json
 import secrets
+from itertools import takewhile
 from typing import Any
 
+import lxml.html
 import sqlalchemy as sa
 from alembic import op
 
@@ -14,6 +16,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _rename()
     _keep_settings_with_the_games()
+    _keep_the_stories_as_mailed()
     _give_mail_an_audience()
     _list_held_orders()
     _allow_proposals_and_reinstating()
@@ -32,7 +35,6 @@ def _rename() -> None:
         "tally": "reply_count",
     }.items():
         op.rename_table(old, new)
-    op.execute("ALTER TABLE round RENAME COLUMN form TO past_form")
     op.drop_index("ix_seat_games_id_standing")
     op.execute("ALTER TABLE seat RENAME COLUMN standing TO state")
     op.create_index("ix_seat_games_id_state", "seat", ["games_id", "state"])
@@ -49,6 +51,55 @@ def _keep_settings_with_the_games() -> None:
         "UPDATE games SET current = 1 WHERE id = (SELECT id FROM games JOIN slot ON games_id = id"
         " WHERE position = 0 ORDER BY phase != 'over' DESC, due DESC LIMIT 1)"
     )
+
+
+def _keep_the_stories_as_mailed() -> None:
+    """0.1.0 stored no story, but it kept its mails. What it stored for telling them again is not needed."""
+    op.execute("ALTER TABLE round RENAME COLUMN form TO story")
+    op.execute("UPDATE round SET story = NULL")
+    database = op.get_bind()
+    mailed = database.exec_driver_sql(
+        "SELECT attachments, html FROM outgoing WHERE template = 'results' ORDER BY id DESC"
+    )
+    for attachments, html in mailed.all():
+        for _, _, text in json.loads(attachments)[:1] if html else ():
+            record = json.loads(text)
+            story = json.dumps(_story(lxml.html.fromstring(html), record)), record["games"], record["round"]
+            database.exec_driver_sql("UPDATE round SET story = ? WHERE games_id = ? AND name = ?", story)
+    op.create_table(
+        "quote",
+        *_required(id=sa.Integer, games_id=sa.String, player_id=sa.Integer, kind=sa.String, text=sa.String),
+        *_required(driver=sa.String, struck=sa.Boolean),
+        sa.Column("posted", sa.String()),
+        sa.PrimaryKeyConstraint("id", name="pk_quote"),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name="fk_quote_player_id"),
+    )
+
+
+def _story(mail: Any, record: dict[str, Any]) -> dict[str, Any]:
+    """Each race stood under a heading: its paragraphs, and then its lap chart."""
+
+    def words(paragraph: Any) -> dict[str, Any]:
+        return {"parts": [" ".join(paragraph.text_content().split())]}
+
+    headings, races = mail.xpath("//h2"), []
+    for heading, race in zip(headings, record["races"], strict=False):
+        section = list(takewhile(lambda each: each.tag != "h2", heading.itersiblings()))
+        rows = [
+            [cell.text_content() for cell in row.xpath("td")]
+            for each in section
+            for row in each.xpath(".//tr[td]")
+        ]
+        lanes = [each["lane"] for each in race["results"] if each["outcome"] in ("finished", "accident")]
+        laps = [
+            {int(place): lane for lane, place in zip(lanes, lap, strict=False) if place.isdecimal()}
+            for lap in zip(*rows, strict=False)
+        ]
+        chart = [[lap[place] for place in sorted(lap)] for lap in laps]
+        races.append({"paragraphs": [[words(each)] for each in section if each.tag == "p"], "chart": chart})
+    # The first paragraph was the greeting.
+    scene = [words(each) for heading in headings[:1] for each in heading.xpath("preceding-sibling::p")[1:]]
+    return {"scene": scene, "races": races} if len(races) == len(record["races"]) else {}
 
 
 def _give_mail_an_audience() -> None:

@@ -15,6 +15,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
+import lxml.html
 import pytest
 
 from tests.stage import EDITOR, LIST, Stage, address, name
@@ -219,3 +220,13 @@ def test_open_games_admit_a_held_newcomer_and_go_on_to_a_winner(ludi, entries):
     drivers = {each["player"]: each["driver"] for each in play_out(ludi, entries)["final"]["field"]}
     assert drivers.keys() == {name(n) for n in (0, 1, 2, 20)}
     assert drivers[changer] == "Pontius"
+
+
+def test_a_race_that_was_told_keeps_the_words_that_were_mailed(ludi, racing):
+    ludi("site", on=racing)
+    with closing(sqlite3.connect(racing.folder / "ludi.sqlite3")) as registry:
+        mailed = " ".join(" ".join(text for (text,) in registry.execute("SELECT text FROM outgoing")).split())
+    pages = [lxml.html.parse(page).getroot() for page in racing.folder.glob("site/games/*/*-[0-9]*.html")]
+    paragraphs = [[each.text_content() for each in page.find_class("story")[0]] for page in pages]
+    assert len(pages) > 9 and all(paragraphs)
+    assert [each for story in paragraphs for each in story if each not in mailed] == []

@@ -1,150 +1,166 @@
-"""The commentator, over seeded games. A slice runs by default; `make sweep` runs 1,000 a rulebook."""
+"""The commentator, over seeded seasons. A slice runs by default; `make sweep` runs 1,000 games a rulebook."""
 
 import os
-import random
 import re
 from collections import Counter
-from dataclasses import replace
-from datetime import timedelta
 from itertools import pairwise
 
 import pytest
 
-from bot.notices import samples
-from bot.reports.renderer import Renderer
+from bot.reports.phrase_book import built_in_phrases
+from bot.rules import nova_roma
 from bot.rules.rulebooks import RULEBOOKS
-from tests.paper import play_games
-from tests.stage import QUARTER, name
+from bot.story.phrases import line_of
+from bot.story.timeline import SPINA, WALL, order_at, reaches
+from tests.season import read_before, season, texts_of
 
-GAMES = 1000 if os.environ.get("SWEEP") == "all" else 40
-SHARES = 2
-FIGHTS = "attack|whip|rams|wall|prey|blows|goes for|hitting"
-WINS = r"\bwins\b|to win\b|loneliest"
+SEASONS = 167 if os.environ.get("SWEEP") == "all" else 5
 
 
-def told(seed, rulebook="nova-roma", field=None, form=lambda number: {}, **terms):
-    chance, book = random.Random(seed), RULEBOOKS[rulebook]
-    rounds = 5 if seed % 20 == 19 else 3
-    size = field or (64 if rounds == 5 else chance.choice([2, 3, 5, 9, 13, 16, 16, 4 * book.largest_race]))
-    terms = {
-        "rerun_final": seed % 2 == 0,
-        "uncover_percent": 80,
-        "plotting": chance.choice([0, 0.2, 1]),
-    } | terms
-    played = play_games([chance.choice(book.factiones) for _ in range(size)], seed, rulebook, rounds, **terms)
-    title = {"title": "Ludi", "champion": "Best Charioteer", "year": 2001}
-    forms = {
-        str(n): {
-            "seed": n,
-            "substitute": n % 7 == 0,
-            "starts": n % 3,
-            "wins": n % 3 // 2,
-            "titles": [title] * (n == 2),
-        }
-        | form(n)
-        for n in range(1, size + 1)
+def spot(path, time):
+    for (began, *start), (ended, *end) in pairwise(path):
+        if began <= time <= ended and began < ended:
+            return [a + (b - a) * (time - began) / (ended - began) for a, b in zip(start, end, strict=True)]
+    return path[-1][1:]
+
+
+def check_timeline(race, timeline, book):
+    finish = [each["lane"] for each in race["results"] if each["place"]]
+    assert timeline.laps[-1] == finish
+    assert sorted(finish, key=lambda lane: -timeline.paths[lane][-1][1]) == finish
+    wrecks = {each.lane: each for each in timeline.moments if each.kind == "wreck"}
+    assert set(wrecks) == {each["lane"] for each in race["results"] if each["outcome"] == "accident"}
+    assert {lane: each.lap for lane, each in wrecks.items()} == timeline.wrecked
+    for path in timeline.paths.values():
+        assert all(a[0] <= b[0] and a[1] <= b[1] for a, b in pairwise(path))
+    leads = [each for each in timeline.moments if each.kind in ("start", "lead", "inherits")]
+    for lap, order in enumerate(timeline.laps, 1):
+        assert not order or order[0] == [each.lane for each in leads if each.lap <= lap][-1]
+    assert not leads or leads[0].lane == order_at(timeline.paths, 0.25)[0]
+    for each in (one for one in timeline.moments if one.kind in ("wreck", "fight")):
+        run, track = spot(timeline.paths[each.lane], each.time)
+        assert track == pytest.approx({"spina": SPINA, "wall": WALL, "pushed": WALL}.get(each.cause, track))
+        if each.rival:
+            its_run, its_track = spot(timeline.paths[each.rival], each.time)
+            assert abs(its_run - run) < 0.01 and abs(its_track - track) == pytest.approx(1)
+            assert timeline.paths[each.rival][-1][0] >= each.time
+        if each.rival and book.name == "nova-roma":
+            tactics = {lane["lane"]: lane["setup"]["tactics"] for lane in race["lanes"] if lane["setup"]}
+            (roll,) = [
+                e["roll"]
+                for e in race["runnings"][-1]["events"]
+                if e["kind"] == "AccidentRoll" and e["lane"] == each.lane
+            ]
+            others = [value for lane, value in tactics.items() if lane not in (each.lane, each.rival)]
+            assert roll > nova_roma.accident_percent(tactics[each.lane], others)
+
+
+def claims(each, race, timeline, remark):
+    """What each topic asserts, worked out afresh from the record, the timeline and the earlier runs."""
+    d, o = (*remark["lanes"], None)[:2]
+    n, places = remark.get("count"), {r["lane"]: r["place"] for r in race["results"]}
+    own, other = race["lanes"][d - 1], race["lanes"][(o or d) - 1]
+    starts = each.ledger.careers[own["number"]].starts
+    past = [run.place for run in starts]
+    led = [m.lane for m in timeline.moments if m.kind in ("start", "lead", "inherits")]
+    rolls = {
+        e["lane"]: e["roll"] - e["percent"]
+        for e in race["runnings"][-1]["events"]
+        if e["kind"] == "AccidentRoll"
     }
-    history = [
-        {"record": record, "form": forms, "held": QUARTER + timedelta(days=seed, hours=seed)}
-        for record, _ in played
-    ]
-    return Renderer().stories(replace(samples.games(book), id=f"games-{seed}"), history)
-
-
-def sentences(paragraphs):
-    return [each for paragraph in paragraphs for each in re.split(r"(?<=[.!?]) ", paragraph.striptags())]
-
-
-def check_course(race, course):
-    finish = [result["lane"] for result in race["results"] if result["place"]]
-    assert course.laps[-1] == finish
-    assert set(course.wrecked) == {
-        result["lane"] for result in race["results"] if result["outcome"] == "accident"
-    }
-    for lap, order in enumerate(course.laps, 1):
-        assert sorted(order) == sorted(
-            [*finish, *(lane for lane, out in course.wrecked.items() if out > lap)]
-        )
-    for beat in course.beats:
-        assert {beat.get(key) for key in ("lane", "rival")} - {None} <= set(beat["running"])
-    # In the replay they cross the line in their true order.
-    crossings = {}
-    for lane, path in course.paths.items():
-        for (t0, run0, _), (t1, run1, _) in pairwise(path):
-            assert t0 <= t1 <= 1
-            if run0 < len(course.laps) <= run1:
-                crossings[lane] = t0 + (t1 - t0) * (len(course.laps) - run0) / (run1 - run0)
-    assert sorted(crossings, key=crossings.get) == finish
-
-
-def check_words(record, race, said):
-    text, lanes = " ".join(said), race["lanes"]
-    assert (100 <= len(text.split()) <= 200) if record["to_follow"] else len(text.split()) > 200
-    assert not re.search(
-        r"\b(he|she|him|his|her|hers|himself|herself|None)\b|[~{}\u2063]| [,.]|,[,.]", text, re.I
+    through = (places[d] or 9) <= (2 if each.record["to_follow"] else 1)
+    ahead, won = (places[d] or 9) < (places.get(o) or 9), places[d] == 1
+    answers = dict.fromkeys(
+        ("ghost", "debut", "champion", "runner_up", "new_tactics", "escape", "bully", "last_hope", "outside"),
+        through,
     )
-    assert all(each[0].isupper() for each in said)
-    assert all(lane[key] in text for lane in lanes for key in ("player", "driver", "chariot"))
-    fates = Counter(lane["fate"] for lane in lanes)
-    assert len([each for each in said if "murdered" in each]) == fates["murdered"]
-    assert len([each for each in said if re.search("sawn|sabotaged|: sabotage", each)]) == fates["sabotaged"]
-    for event in race["runnings"][-1]["events"]:
-        if event["kind"] == "Clash":
-            fighters = [lanes[event[key] - 1]["driver"] for key in ("lane", "rival")]
-            assert any(
-                all(driver in each for driver in fighters) and re.search(FIGHTS, each) for each in said
-            )
-    culprits = {each["culprit"] for each in record["attempts"]} & {lane["player"] for lane in lanes}
-    fined = [each for each in said if re.search(r"\bfined\b|a fine\b", each)]
-    assert len(fined) == len(culprits)
-    assert all(any(culprit in each for each in fined) for culprit in culprits)
-    winning = [
-        each
-        for each in said
-        if re.search(WINS, each) and not re.search("yet to win|wins (on|in|to) [rpd]", each)
-    ]
-    first = race["results"][0]
-    assert [lanes[first["lane"] - 1]["driver"] in each for each in winning] == [True] * bool(first["place"])
+    answers |= dict.fromkeys(
+        ("streak", "bridesmaid", "drought", "first_win", "favourite", "patience", "inside", "upset", "open"),
+        won,
+    )
+    answers |= dict.fromkeys(("revenge", "nemesis", "rivalry", "rematch"), ahead) | dict.fromkeys(
+        ("jinx", "iron"), bool(places[d])
+    )
+    return {
+        f"{name}.{word}": lambda yes=yes, word=word: yes == (word == "yes")
+        for name, yes in answers.items()
+        for word in ("yes", "no")
+    } | {
+        "race.start": lambda: d == order_at(timeline.paths, 0.25)[0],
+        "race.again": lambda: led.count(d) > 1,
+        "race.inherits": lambda: not places[o],
+        "finish.late": lambda: won and timeline.laps[-2][0] != d,
+        "finish.close": lambda: won and places[o] == 2 and timeline.close,
+        "finish.clear": lambda: won and places[o] == 2 and not timeline.close,
+        "finish.throughout": lambda: {order[0] for order in timeline.laps} == {d},
+        "finish.alone": lambda: timeline.laps[-1] == [d],
+        "finish.nobody": lambda: not timeline.laps[-1],
+        "finish.pipped": lambda: places[d] == 2 and d in led,
+        "finish.second": lambda: places[d] == 2,
+        "finish.faded": lambda: d in led and places[d] > 2,
+        "finish.behind": lambda: d not in led and places[d] > 2,
+        "finish.both": lambda: 2 < places[d] < places[o],
+        "dice.escape": lambda: rolls[d] == n,
+        "dice.unlucky": lambda: rolls[d] + n == 1,
+        "wreck.sabotage": lambda: own["fate"] == "sabotaged",
+        "gates.murdered": lambda: own["fate"] == "murdered",
+        "murdered.open": lambda: other["fate"] == "murdered",
+        "disqualified.open": lambda: other["fate"] == "disqualified",
+        "streak.open": lambda: past[-n:] == [1] * n and past[-n - 1 : -n] != [1],
+        "jinx.open": lambda: past[-n:] == [None] * n,
+        "bridesmaid.open": lambda: past[-n:] == [2] * n,
+        "iron.open": lambda: all(past[-n:]),
+        "first_win.open": lambda: len(past) == n and 1 not in past,
+        "drought.open": lambda: past[-n - 1] == 1 and 1 not in past[-n:],
+        "debut.open": lambda: not past,
+        "revenge.open": lambda: other["number"] in [run.wrecked_by for run in starts],
+        "team_mates.open": lambda: own["factio"] == other["factio"],
+        "upset.open": lambda: other["setup"] is not None,
+    }
 
 
-@pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.parametrize("share", range(2))
 @pytest.mark.parametrize("rulebook", RULEBOOKS)
-def test_no_story_is_at_odds_with_its_events_or_tells_a_sentence_twice(rulebook, share):
-    for seed in range(share, GAMES, SHARES):
-        for each in told(seed, rulebook):
-            mail = sentences(each.scene)
-            for race in each.races:
-                check_course(race.race, race.course)
-                check_words(each.record, race.race, sentences(race.paragraphs))
-                mail += sentences(race.paragraphs)
-            assert [sentence for sentence, count in Counter(mail).items() if count > 1] == []
+def test_every_claim_holds_and_every_starter_gets_a_moment(rulebook, share):
+    book = RULEBOOKS[rulebook]
+    for seed in range(share, SEASONS, 2):
+        size = (16, 4 * book.largest_race, 5, 16, 9, 2, 16, 40)[seed % 8]
+        for each in season(
+            seed, rulebook, size, (0.12, 0, 0.9)[seed % 3], rerun_final=seed % 2 == 0, uncover_percent=80
+        ):
+            assert not re.search(r"[{}~]|  |\b(\w+) \1\b|(^|[.!?] )[a-z]", "|".join(texts_of(each)))
+            for race, stored, told in zip(
+                each.record["races"], each.story["races"], each.told.races, strict=True
+            ):
+                check_timeline(race, told.timeline, book)
+                remarks = [remark for paragraph in stored["paragraphs"] for remark in paragraph]
+                for remark in remarks:
+                    assert claims(each, race, told.timeline, remark).get(remark["topic"], lambda: True)(), (
+                        remark
+                    )
+                ending = [one for one in remarks if one["topic"].startswith(("finish.", "wreck."))]
+                named = {part[1] for one in ending for part in one["parts"] if not isinstance(part, str)}
+                assert named >= {lane["number"] for lane in race["lanes"] if lane["setup"] is not None}
+                calls = [time for time, _ in told.calls]
+                assert all(0 <= time <= 1 for time in calls)
+                assert not each.record["to_follow"] or len(" ".join(told.paragraphs).split()) <= 225
 
 
-def whole(rounds):
-    return " ".join(
-        sentence for each in rounds for race in each.races for sentence in sentences(race.paragraphs)
-    )
+@pytest.mark.parametrize("rulebook", RULEBOOKS)
+def test_a_season_repeats_no_joke_and_under_a_tenth_of_its_longer_sentences(rulebook):
+    rounds = list(season(1, rulebook))
+    plain = {
+        line_of(line).key for lines in built_in_phrases().values() for line in lines if line.startswith("~")
+    }
+    said = Counter(key for each in rounds for key in each.story["said"] if key not in plain)
+    assert (max(said.values()), read_before(rounds, 8) < 0.1) == (1, True)
+    opened = {race["paragraphs"][0][0]["topic"] for each in rounds for race in each.story["races"]}
+    assert len({topic for topic in opened if topic.endswith(".open")}) >= 12
 
 
-def test_the_same_games_give_the_same_text():
-    assert whole(told(3)) == whole(told(3)) != whole(told(4))
-
-
-def test_the_lead_changes_in_every_invented_race_of_two_or_more():
-    courses = [race.course for seed in range(10) for each in told(seed, field=16) for race in each.races]
-    assert all(
-        len({order[0] for order in each.laps if order}) > 1 for each in courses if len(each.laps[0]) > 1
-    )
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "rematch|score to settle|dust in|beat .* last time",
-        f"top seed falls: [^.]* {name(0)}|top seed, {name(0)}, is beaten",
-        "seat fell empty|substitute’s run|not even invited",
-        f"last year’s Best Charioteer {name(1)}",
-    ],
-)
-def test_the_story_knows_the_games(words):
-    assert re.search(words, " ".join(whole(told(seed, field=16, plotting=0)) for seed in range(3)))
+def test_a_patient_driver_does_not_lead_the_first_lap_of_eager_ones():
+    for each in season(2, "nova-roma"):
+        for told in each.told.races:
+            tactics = {lane["lane"]: lane["setup"]["tactics"] for lane in told.race["lanes"] if lane["setup"]}
+            first = min(tactics, key=lambda lane, told=told: reaches(told.timeline.paths[lane], 1))
+            assert tactics[first] != 1 or set(tactics.values()) == {1}

@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import replace
+from itertools import dropwhile
 
 from sqlalchemy import select
 
@@ -21,6 +23,19 @@ DILIGENT = (0, 1)
 _SECRET = re.compile(r"[LQ]-[A-Z2-7]{12}|(?:player|moved)\d+@")
 
 
+def _for_the_round_raced(turn, attack):
+    """By the rules an order is for the next round raced, so one that passes over a skipped round stands."""
+    onward = dropwhile(lambda each: each.name != attack.round, turn.games.rounds)
+    return replace(attack, round=next(each.name for each in onward if not each.skipped))
+
+
+def _is_the_copy_of_a_failed_mail(turn, mail):
+    """`resend` sends it as it was written, so it may show orders that the player has changed since."""
+    return turn.session.scalar(
+        select(Outgoing.id).filter_by(state=Sending.DROPPED, recipient=mail.to, text=mail.text)
+    )
+
+
 class Watch:
     def __init__(self, world):
         self.world, self._seen, self._marks = world, 0, 0
@@ -28,6 +43,7 @@ class Watch:
         self.told = {}  # by address: the games, and what the player was last shown of their orders
         self.final_tactics = []  # the first player's orders: when each arrived, and its number
         self.excused = set()  # games in which the editors know that a diligent player may lose by something
+        self.misdated = set()  # games to which a slow clock invited when the deadline had truly passed
         self._texts, self._pages = set(), {}
 
     def troubles(self):
@@ -59,6 +75,10 @@ class Watch:
         assert not step or views.games.now < self.world.now + 300 * DAY or games in self.excused, (
             "a wrong clock is believed"
         )
+        if isinstance(letter, mails.Opening) and mail.at + self.world.skew < views.games.deadline < mail.at:
+            # Once its clock is right, the bot sees a call that went in time, and then a long sleep. Only
+            # overdue steps judge the clock, so it can do no more than stop and ask the editors.
+            self.misdated.add(games)
         if mail.to == LIST:
             assert not _SECRET.search(mail.subject + mail.text + mail.html), "a post holds a secret"
             if isinstance(letter, mails.Results):
@@ -67,9 +87,8 @@ class Watch:
                 )
             elif isinstance(letter, mails.LineUp):
                 self._publish((games, letter.round.name, "line-up"), letter.races)
-            assert announcements.TooFewEntered not in mail or games in self.excused or self._moved(turn), (
-                "too few"
-            )
+            if announcements.TooFewEntered in mail:
+                assert games in self.excused | self.misdated or self._moved(turn), "too few"
         for token in set(re.findall(r"L-[A-Z2-7]{12}", mail.subject + mail.html)):
             key = turn.session.get(Key, token)
             assert not key or key.address == mail.to, "a mail holds another's key"
@@ -80,6 +99,8 @@ class Watch:
             self.told.clear()
         elif repeated and self.told.get(mail.to, (0, 0, mail.text))[2] != mail.text:
             del self.told[mail.to]  # it may be an old mail that was sent again
+        elif views.you and _is_the_copy_of_a_failed_mail(turn, mail):
+            self.told.pop(mail.to, None)
         elif answers.YourEntry in mail or mails.Outcome in mail:
             self.told[mail.to] = games, views.you, mail.text
         elif any(each.topic == attacks.Objection.topic or each.topic == "attacks" for each in mail.notices):
@@ -131,7 +152,8 @@ class Watch:
             if games == turn.games.id and player and player.email == to and to not in unsent:
                 now = facts.player(turn, player)
                 if now.state not in (SeatState.WITHDRAWN, SeatState.OUT):
-                    assert (now.entry, now.attacks) == (told.entry, told.attacks), (
+                    standing = [_for_the_round_raced(turn, each) for each in told.attacks]
+                    assert (now.entry, now.attacks) == (told.entry, standing), (
                         f"an order of {to} is undone unsaid"
                     )
 
@@ -139,7 +161,7 @@ class Watch:
         if turn.games.id in self.excused or turn.games.called_off:
             return
         first = next((each.heading for each in turn.games.rounds if each.started), None)
-        if first and not self._moved(turn):
+        if first and not (self._moved(turn) or turn.games.id in self.misdated):
             for n in DILIGENT:
                 seat = turn.seat(player_at(turn, address(n)))
                 crowded_out = turn.is_open and len(first["field"]) == turn.games.seat_count

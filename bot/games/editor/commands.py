@@ -25,8 +25,9 @@ from bot.notices import edits, entries, log
 from bot.notices import mails as letters
 from bot.notices.announcements import EditorCalledOff, EditorPostponed
 from bot.notices.problems import to_mend
+from bot.notices.words import WordsStruck
 from bot.reading import Doubt, read_text
-from bot.registry.models import Balance, Outgoing, Phase, Player, SeatState
+from bot.registry.models import Balance, Outgoing, Phase, Player, Quote, SeatState
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.names import name_key, name_problem
 from bot.rules.orders import (
@@ -38,6 +39,7 @@ from bot.rules.orders import (
     Reinstate,
     Unsubscribe,
     Withdraw,
+    Words,
     of_kind,
 )
 
@@ -69,7 +71,7 @@ def enter(turn: Turn, editor: str, player: Player, text: str, given: orders.Orde
         )
     if any(isinstance(order, Attack | CancelAttack) for order in reading.orders):
         raise RefusalError("A dirty action can only come from the player.")
-    if any(isinstance(order, Move | Unsubscribe) for order in reading.orders):
+    if any(isinstance(order, Move | Unsubscribe | Words) for order in reading.orders):
         raise RefusalError("That can only come from the player. `ludi players address` changes an address.")
     if name_key(reading.name or player.name) != player.name_key:
         raise RefusalError(f"That entry is in the name of {reading.name}, not of {player.name}.")
@@ -126,7 +128,7 @@ def change_address(turn: Turn, editor: str, player: Player, email: str) -> None:
 
 
 def rename(turn: Turn, editor: str, player: Player, field: str, name: str) -> None:
-    """The name of the player, the driver or the chariot. Rounds that have started keep the old one."""
+    """The name of the player, the driver or the chariot. The records keep the old one."""
     _check_name(name)
     seat = turn.seat(player)
     old = player.name if field == "player" else seat and seat.entry.get(field)
@@ -145,6 +147,17 @@ def rename(turn: Turn, editor: str, player: Player, field: str, name: str) -> No
         seat.entry = {**seat.entry, field: name}
     log_act(turn, editor, log.Renamed(player.name, field, str(old), name))
     queue.tell(turn, player, edits.Renamed(field, str(old), name))
+
+
+def strike(turn: Turn, editor: str, player: Player) -> None:
+    """All that the player has sent so far. It also goes from the stories on the site."""
+    theirs = select(Quote).where(Quote.player_id == player.id, Quote.kind != "gender", ~Quote.struck)
+    if not (found := turn.session.scalars(theirs).all()):
+        raise RefusalError(f"{player.name} has no words to strike out.")
+    for quote in found:
+        quote.struck = True
+    log_act(turn, editor, log.Struck(player.name))
+    queue.tell(turn, player, WordsStruck())
 
 
 def remit(turn: Turn, editor: str, player: Player) -> None:

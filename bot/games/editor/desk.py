@@ -96,6 +96,12 @@ def rename(desk: Desk, player: str, name: str, field: str = "", whose: str = "")
     return f"Corrected. {_TOLD}"
 
 
+@_command("strike Livia, for her published words", rf"strike:? {_PLAYER}")
+def strike(desk: Desk, player: str) -> str:
+    commands.strike(desk.turn, desk.editor, found := find(desk.turn, player))
+    return f"The words of {found.name} are struck out. {_TOLD}"
+
+
 @_command("remit Livia", rf"remit:? {_PLAYER}")
 def remit(desk: Desk, player: str) -> str:
     commands.remit(desk.turn, desk.editor, found := find(desk.turn, player))
@@ -137,7 +143,7 @@ def postpone(desk: Desk, days: str | int) -> str:
 @_command("announce, with your words below, posts them now", "announce", text=True)
 def announce(desk: Desk, text: str) -> str:
     commands.announce(desk.turn, desk.editor, text)
-    return "The bot posts it to the list."
+    return "It is queued, and the running bot posts it to the list."
 
 
 @_command("foreword, with your words below, heads the next post", "foreword", text=True)

@@ -7,6 +7,7 @@ from functools import partial
 
 from bot.games.context import Turn
 from bot.games.mail.queue import Attachment, queue_rendered
+from bot.games.players import quotes
 from bot.games.views import facts
 from bot.notices import mails
 from bot.notices.views import Views
@@ -24,9 +25,13 @@ Files = Sequence[Attachment]
 
 
 def announce(
-    turn: Turn, post: mails.Post, *, opens: Slot | None = None, attachments: Files = ()
+    turn: Turn, post: mails.Post, *, opens: Slot | None = None, attachments: Files = (), name: str = ""
 ) -> list[Outgoing]:
-    draft = turn.context.renderer.draft(post, Views(facts.games(turn), foreword=turn.games.foreword))
+    """By its `name`, the players' sayings in it can be found again."""
+    sayings = quotes.for_post(turn, name or f"{turn.games.id} {turn.now} {post.code}")
+    draft = turn.context.renderer.draft(
+        post, Views(facts.games(turn), foreword=turn.games.foreword, sayings=sayings)
+    )
     turn.games.foreword, turn.games.site_due = None, turn.now
     queued = []
     for number, (part, files) in enumerate(_parts(turn, draft, attachments)):

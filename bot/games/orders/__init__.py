@@ -7,11 +7,12 @@ from bot.games.orders.attacking import Attacking, Cancelling
 from bot.games.orders.entering import Entering
 from bot.games.orders.mailing import Moving, Unsubscribing
 from bot.games.orders.ordering import Ordering, OrderTime, next_round_number
+from bot.games.orders.saying import Saying
 from bot.games.orders.withdrawing import Reinstating, Withdrawing
 from bot.notices import entries
 from bot.notices.notice import Notice
 from bot.registry.models import Phase, Player, SeatState
-from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw
+from bot.rules.orders import Attack, CancelAttack, Enter, Move, Order, Reinstate, Unsubscribe, Withdraw, Words
 
 __all__ = ["OrderTime", "are_late", "carry_out", "lapse_at_next_start", "screen"]
 
@@ -73,6 +74,8 @@ def _rules(turn: Turn, order: Order, given: OrderTime) -> Ordering[Order]:
             return Withdrawing(turn, order, given)
         case Reinstate():
             return Reinstating(turn, order, given)
+        case Words():
+            return Saying(turn, order, given)
         case Move():
             return Moving(turn, order, given)
         case Unsubscribe():

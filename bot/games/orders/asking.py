@@ -8,7 +8,7 @@ from bot.games.context import Turn
 from bot.games.entries.unanswered import would_be_used
 from bot.games.players.roster import player_at
 from bot.games.views.secrecy import came_before
-from bot.notices import mailing, proof
+from bot.notices import mailing, proof, words
 from bot.notices.notice import Notice
 from bot.registry.models import Hold, Player
 from bot.rules.orders import (
@@ -20,6 +20,7 @@ from bot.rules.orders import (
     Reinstate,
     Unsubscribe,
     Withdraw,
+    Words,
     fields_of,
     of_kind,
 )
@@ -50,7 +51,7 @@ def question(turn: Turn, hold: Hold, earlier_games: bool = False, *, answerable:
         notices.append(
             proof.YesOrNo(
                 adds_address=elsewhere,
-                lapses=not (used or set(map(type, hold.orders)) <= {Move, Unsubscribe}),
+                lapses=not (used or set(map(type, hold.orders)) <= {Move, Unsubscribe, Words}),
             )
         )
     notices += [proof.MayCorrect()] if is_correctable(hold) else []
@@ -86,6 +87,8 @@ def _shown(turn: Turn, hold: Hold, order: Order) -> Notice:
             return proof.HeldWithdrawal()
         case Reinstate():
             return proof.HeldReinstating()
+        case Words():
+            return words.HeldWords(order.about, order.text)
         case Move():
             return mailing.HeldMove(order.address)
         case Unsubscribe():

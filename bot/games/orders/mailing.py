@@ -16,14 +16,14 @@ from bot.rules.orders import Move, Order, Unsubscribe
 MOST_MOVES_A_DAY = 3
 
 
-class _AnyTime(Ordering[OrderKind]):
+class AnyTime(Ordering[OrderKind]):
     is_about_the_games = False
 
     def locked_by(self) -> list[Round | None]:
         return []
 
 
-class Unsubscribing(_AnyTime[Unsubscribe]):
+class Unsubscribing(AnyTime[Unsubscribe]):
     def carry_out(self, seat: Seat) -> list[Notice]:
         """A seat that the player has taken up stays theirs. One that is only due to them passes on."""
         seat.player.stopped = True
@@ -36,7 +36,7 @@ class Unsubscribing(_AnyTime[Unsubscribe]):
         return [mailing.Unsubscribed(seat_passes_on=due, still_races=racing)]
 
 
-class Moving(_AnyTime[Move]):
+class Moving(AnyTime[Move]):
     def screen(self, player: Player, beside: Sequence[Order]) -> tuple[Order | None, list[Notice]]:
         return (
             (None, [mailing.AlreadyYourAddress()]) if self.order.address == player.email else (self.order, [])

@@ -60,7 +60,7 @@ def redo_act(turn: Turn, mark: Mark) -> bool:
     turn.redoing = True
     try:
         match act := log.restored(body["facts"]["what"], body["facts"]["facts"]):
-            case log.Withdrew() | log.Reinstated() | log.Remitted() | log.Forgotten():
+            case log.Withdrew() | log.Reinstated() | log.Remitted() | log.Struck() | log.Forgotten():
                 _BY_NAME[type(act)](turn, REDONE_BY, find(turn, act.name))
             case log.Renamed():
                 player = find(turn, act.old if act.field == "player" else act.name)
@@ -87,6 +87,7 @@ _BY_NAME = {
     log.Withdrew: commands.withdraw,
     log.Reinstated: commands.reinstate,
     log.Remitted: commands.remit,
+    log.Struck: commands.strike,
     log.Forgotten: commands.forget,
 }
 

@@ -52,7 +52,7 @@ def carry_over(turn: Turn, skipped: Round, news: News) -> None:
             drop(turn, pending, told.AttackRoundSkipped, news[pending.player_id])
             continue
         if other:
-            turn.session.delete(other)
+            drop(turn, other, told.AttackCancelled, news[other.player_id])
             turn.session.flush()
         seat.stamps = {**seat.stamps, there: seat.stamps[here]}
         pending.round += 1

@@ -6,8 +6,9 @@ from sqlalchemy import delete, select
 
 from bot.games.context import RefusalError, Turn
 from bot.games.mail.posts import announce
+from bot.games.players.roster import player_at
 from bot.games.restoring import marks
-from bot.games.rounds import attacks
+from bot.games.rounds import attacks, stories
 from bot.games.views import facts
 from bot.notices import announcements, mails
 from bot.registry.models import MarkState, Outgoing, Phase, Round, Sending
@@ -15,13 +16,14 @@ from bot.rules import beacon, seal
 from bot.rules.record import Heading
 from bot.rules.round import line_up
 from bot.rules.rulebook import Setup
+from bot.story.stored import text_of
 
 NOTICE = timedelta(minutes=10)
 TIME_TO_SEND = timedelta(seconds=30)
 
 
 def announce_line_up(turn: Turn, this: Round) -> None:
-    assert this.heading and this.seed and this.past_form
+    assert this.heading and this.seed
     races, sealed, published = line_up(this.heading, this.seed), None, _as_published(turn, this)
     if turn.games.beacon:
         this.beacon_round = published or _round_for(turn, this, 2 * TIME_TO_SEND)
@@ -30,9 +32,14 @@ def announce_line_up(turn: Turn, this: Round) -> None:
         sealed = announcements.Sealed(
             this.beacon_round, turn.local(beacon.time_of(this.beacon_round)), this.seal
         )
-    form = this.past_form
-    editors = [each["player"] for race in races for each in race if form[str(each["number"])]["editor"]]
-    posts = announce(turn, mails.LineUp(facts.games(turn).rounds[this.number - 1], races, editors, sealed))
+    desk = {player.id for address in turn.settings.mail.editors if (player := player_at(turn, address))}
+    editors = [each["player"] for race in races for each in race if each["number"] in desk]
+    story = this.story or {}
+    preview = text_of(story.get("preview", ()), stories.names(turn))
+    post = mails.LineUp(
+        facts.games(turn).rounds[this.number - 1], races, editors, sealed, preview, story.get("odds", [])
+    )
+    posts = announce(turn, post, name=f"{turn.games.id} {this.name} start")
     if sealed and not published:
         turn.session.flush()
         this.line_up = [post.id for post in posts]

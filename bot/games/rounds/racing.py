@@ -6,10 +6,9 @@ from bot.games.entries import seats
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import News, brief_editors
 from bot.games.players.standings import closing_tables
-from bot.games.rounds import attacks, line_ups, reporting
+from bot.games.rounds import attacks, line_ups, reporting, stories
 from bot.games.rounds.contenders import still_in
 from bot.games.rounds.ending import call_off, end, lapse_holds
-from bot.games.rounds.past_form import past_form
 from bot.games.views import facts
 from bot.notices import mails
 from bot.notices.announcements import BystanderFined, NextGames, NobodyLeft, Reprimanded, TooFewEntered
@@ -22,6 +21,7 @@ from bot.rules import bracket, seal
 from bot.rules.dirty import FINES_FOR_A_BAN
 from bot.rules.record import RECORD_VERSION, Chariot, Heading, Record
 from bot.rules.round import line_up, play
+from bot.story import commentary
 
 
 def start(turn: Turn, slot: Slot) -> None:
@@ -45,7 +45,9 @@ def start(turn: Turn, slot: Slot) -> None:
 
 def results(turn: Turn, slot: Slot) -> None:
     this, news = turn.games.rounds[slot.round - 1], News()
+    occasion = stories.occasion(turn, this, "results")
     record = _decide(turn, this)
+    this.story = commentary.tell(record, occasion, this.story or {})
     fines = _conclude_attacks(turn, this, record, news)
     _book_results(turn, record, news)
     if field := still_in(turn):
@@ -56,7 +58,7 @@ def results(turn: Turn, slot: Slot) -> None:
         end(turn, news)
     notices = [*reporting.what_follows(turn, record, skipped, moved), *fines]
     notices += [] if field else [*closing_tables(turn), NextGames()]
-    reporting.announce_results(turn, record, notices, closing)
+    reporting.announce_results(turn, this, notices, closing)
     reporting.tell_outcomes(turn, record, news, closing)
     news.send(turn)
     brief_editors(turn, RoundRun(this.name))
@@ -98,7 +100,8 @@ def _line_up(turn: Turn, this: Round, field: list[Chariot]) -> None:
         "by_lot": not any(each.finished for each in turn.games.rounds),
         "field": field,
     }
-    this.started, this.heading, this.past_form = True, heading, past_form(turn, turn.seats(SeatState.SEATED))
+    this.started, this.heading = True, heading
+    this.story = commentary.preview(line_up(heading, this.seed), stories.occasion(turn, this, "start"))
     attacks.lock(turn, this.number, line_up(heading, this.seed))
     line_ups.announce_line_up(turn, this)
 

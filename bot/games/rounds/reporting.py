@@ -6,23 +6,28 @@ from bot.games.context import Turn
 from bot.games.mail.posts import announce
 from bot.games.mail.queue import News, write_to
 from bot.games.players import standings
+from bot.games.rounds import stories
 from bot.games.rounds.contenders import next_races, race_of
 from bot.games.views import facts
 from bot.notices import announcements, answers, mails, outcomes
 from bot.notices.notice import Notice
 from bot.notices.views import GamesView, PlayerView
-from bot.registry.models import SeatState, Slot
+from bot.registry.models import Round, SeatState, Slot
 from bot.rules.dirty import Fate
 from bot.rules.record import Chariot, RaceRecord, Record, Result, as_json
 from bot.rules.round import qualifiers, winner
+from bot.story.stored import told
 
 
-def announce_results(turn: Turn, record: Record, notices: Sequence[Notice], opens: Slot | None) -> None:
-    story = turn.context.renderer.stories(facts.games(turn), facts.finished_rounds(turn))[-1]
-    name = record["round"]
-    post = mails.Results(name, story.scene, story.races, notices, standings.factiones(turn), record["seed"])
+def announce_results(turn: Turn, this: Round, notices: Sequence[Notice], opens: Slot | None) -> None:
+    assert this.record and this.story
+    record, name = this.record, this.name
+    story = told(record, this.story, stories.names(turn))
+    post = mails.Results(
+        name, story.scene, story.races, story.closing, notices, standings.factiones(turn), record["seed"]
+    )
     attached = [(f"{turn.games.id}-{name}.json", "application/json", as_json(record))]
-    announce(turn, post, opens=opens, attachments=attached)
+    announce(turn, post, opens=opens, attachments=attached, name=f"{turn.games.id} {name} results")
 
 
 def what_follows(turn: Turn, record: Record, skipped: Sequence[str], moved: bool) -> list[Notice]:
@@ -60,6 +65,8 @@ def tell_outcomes(turn: Turn, record: Record, news: News, opens: Slot | None) ->
                 and turn.games.terms["dirty_actions"]
             ):
                 onward.append(outcomes.MayStillAttack(coming[0][0]["factio"]))
+            if result["place"] == 1 or result["outcome"] == "accident":
+                onward.append(outcomes.AskedToSay(won=result["place"] == 1))
             letter = mails.Outcome(
                 round=record["round"],
                 result=_result(record, race, result),

@@ -76,7 +76,9 @@ def plan(stored: Stored, settings: Settings, now: datetime | None) -> Plan:
         _refuse_new_rules(games, settings)
         _refuse_rewriting(games, dates, min(stored.read, now) if stored.read and now else None)
     elif now:
-        _refuse_a_past_first_race(dates, settings.games.zone, now)
+        which = f' of "{settings.games.id}"' if settings.all_games[1:] else ""
+        named_dates = {at: date._replace(key=date.key + which) for at, date in dates.items()}
+        _refuse_a_past_first_race(named_dates, settings.games.zone, now)
     _refuse_disorder(slots, calendar, dates, settings.games.zone)
     upcoming = _upcoming(stored, settings, now)
     return Plan(

@@ -16,7 +16,7 @@ from bot.games.trouble import incidents
 from bot.games.views.status import mailbox_state
 from bot.notices import troubles as told
 from bot.notices.log import SetAside
-from bot.registry.models import Audience, Bounce, LogLine, Outgoing, Sending, UnreadMail
+from bot.registry.models import Audience, Bounce, LogLine, Outgoing, Phase, Sending, UnreadMail
 from bot.transport import drand
 from bot.transport.failures import Whose
 
@@ -49,7 +49,9 @@ def troubles(turn: Turn) -> list[Found]:
 
 
 def _of_the_bot(turn: Turn) -> Iterator[Found]:
-    if stop := stops.stop(turn):
+    # Games whose dates were refused are only being looked at.
+    unserved = turn.context.refusal and turn.games.phase == Phase.WAITING and not mailbox_state(turn).read
+    if (stop := stops.stop(turn)) and not unserved:
         yield Found(stop, f"stop {stop.code}")
     if refusal := turn.context.refusal:
         yield Found(told.SettingsRefused(refusal), f"settings {refusal}")

@@ -1,7 +1,6 @@
 """From rows to what templates are given."""
 
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import select
 
@@ -103,15 +102,3 @@ def deadline(turn: Turn, seat: Seat | None) -> datetime:
     """A player's own deadline is never before everyone's, nor past the first start."""
     everyones = turn.slot("deadline").due
     return min(max(everyones, (seat and seat.deadline) or everyones), turn.slot("start", 1).due)
-
-
-def finished_rounds(turn: Turn) -> list[dict[str, Any]]:
-    return [
-        {
-            "record": each.record,
-            "form": each.past_form,
-            "held": turn.local(turn.slot("start", each.number).due),
-        }
-        for each in turn.games.rounds
-        if each.finished
-    ]

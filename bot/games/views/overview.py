@@ -6,12 +6,14 @@ from typing import Any
 from sqlalchemy import Select, func, select
 
 from bot.games.context import Turn
+from bot.games.players import quotes
 from bot.games.players.roster import name_at
 from bot.games.trouble.finding import Found
 from bot.games.views import facts
 from bot.notices import log
 from bot.notices import overview as told
 from bot.notices.notice import Notice
+from bot.notices.words import WordsToPublish
 from bot.registry.models import Bounce, Hold, LogLine, Outgoing, Phase, SeatState, Sending
 
 _MOST_TROUBLES = 70
@@ -50,7 +52,12 @@ def overview(turn: Turn) -> told.Overview:
 def in_full(turn: Turn, found: Sequence[Found]) -> list[Notice]:
     seen, troubles = overview(turn), [each.trouble for each in found]
     needs = [told.NeedsYourHand(), *troubles[:_MOST_TROUBLES]] if troubles else [told.NothingToDo()]
-    return [_phase(turn, len(seen.seated)), seen, *needs]
+    return [
+        _phase(turn, len(seen.seated)),
+        seen,
+        *([WordsToPublish(words)] if (words := _words(turn)) else []),
+        *needs,
+    ]
 
 
 def as_json(turn: Turn, found: Sequence[Found]) -> dict[str, Any]:
@@ -67,8 +74,14 @@ def as_json(turn: Turn, found: Sequence[Found]) -> dict[str, Any]:
             {"number": mail.id, "to": name_at(turn, mail.recipient), "error": mail.error}
             for mail in turn.session.scalars(failed)
         ],
+        "words": [{"player": name, "text": text} for name, text in _words(turn)],
         "trouble": [renderer.line([each.trouble], views) for each in found],
     }
+
+
+def _words(turn: Turn) -> list[tuple[str, str]]:
+    about = quotes.of_drivers(turn, "about").values() if turn.games.phase != Phase.OVER else ()
+    return [(quote.player.name, quote.text) for quote in (*quotes.sayings(turn), *about)]
 
 
 def _names(turn: Turn, addresses: Select[str]) -> list[str]:

@@ -7,11 +7,13 @@ from sqlalchemy import select
 
 from bot.games.context import Turn
 from bot.games.players import standings
+from bot.games.rounds import stories
 from bot.games.views import facts
 from bot.notices.log import restored
 from bot.registry.models import Balance, Games, LogLine
 from bot.rules.dice import seed_hash
 from bot.rules.round import line_up
+from bot.story.stored import told
 
 
 def site_view(turn: Turn) -> dict[str, Any]:
@@ -29,11 +31,13 @@ def site_view(turn: Turn) -> dict[str, Any]:
 
 
 def _edition(turn: Turn) -> dict[str, Any]:
-    rounds = turn.games.rounds
+    rounds, names = turn.games.rounds, stories.names(turn)
     acts = select(LogLine).where(LogLine.games_id == turn.games.id, LogLine.public).order_by(LogLine.id)
     return {
         "games": facts.games(turn),
-        "history": facts.finished_rounds(turn),
+        "history": [
+            told(each.record, each.story or {}, names) for each in rounds if each.finished and each.record
+        ],
         "hashes": {each.name: seed_hash(each.seed) for each in rounds if each.seed},
         "line_ups": {
             each.name: line_up(each.heading, each.seed)

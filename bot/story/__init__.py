@@ -1,0 +1,1 @@
+"""From public records to ledger, timeline, angle and paragraphs. The phrases are data."""

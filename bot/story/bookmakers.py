@@ -1,0 +1,29 @@
+"""The odds, from public form alone."""
+
+from collections.abc import Sequence
+
+from bot.rules.record import Chariot
+from bot.story.ledger import Ledger
+from bot.story.occasion import Occasion
+
+# Wins in 100 by lane, where the rulebook has nothing else to choose.
+_LANES = (56, 26, 12, 6)
+
+
+def odds(race: Sequence[Chariot], occasion: Occasion) -> list[int]:
+    """So many to one against, in lane order."""
+    weights = [
+        _form(occasion.ledger, chariot) * (1 if occasion.book.styles else _LANES[lane])
+        for lane, chariot in enumerate(race)
+    ]
+    return [max(1, round(sum(weights) / weight - 1)) for weight in weights]
+
+
+def in_words(against: int, occasion: Occasion) -> str:
+    evens, others = occasion.memory.words("words.odds")
+    return evens if against == 1 else others.format(n=occasion.number(against))
+
+
+def _form(ledger: Ledger, chariot: Chariot) -> float:
+    recent = ledger.careers[chariot["number"]].starts[-8:]
+    return (1 + sum(run.place == 1 for run in recent)) / (4 + len(recent))

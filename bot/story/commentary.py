@@ -1,0 +1,70 @@
+"""The commentator's part in a round: a tip at the start, and the stories at the results."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from bot.rules.record import Chariot, Record
+from bot.story import bookmakers
+from bot.story.occasion import Occasion
+from bot.story.phrases import Facts
+from bot.story.stored import Remark, Story
+from bot.story.telling import Telling
+
+
+def preview(races: Sequence[Sequence[Chariot]], occasion: Occasion) -> Story:
+    """It knows the line-up and the ledger, and nothing of the round's orders."""
+    prices = [bookmakers.odds(race, occasion) for race in races]
+    which = occasion.chance.randrange(len(races))
+    race, voice = races[which], occasion.commentator
+    # The first commentator backs form, the second long odds, and the third trusts to reason.
+    taste = (-1, 1, 0)[occasion.memory.words("words.commentators").index(voice) % 3]
+    lane = max(range(len(race)), key=lambda each: taste * prices[which][each] + occasion.chance.random())
+    facts = occasion.cast(race[lane], [each for one in races for each in one]) | {
+        "odds": bookmakers.in_words(prices[which][lane], occasion)
+    }
+    first = not any(
+        run.games == occasion.games for career in occasion.ledger.careers.values() for run in career.runs[-1:]
+    )
+    topics = [*([f"{voice}.hello"] if first else []), f"{voice}.tip"]
+    return {
+        "preview": _said(occasion, topics, facts),
+        "odds": [[bookmakers.in_words(each, occasion) for each in one] for one in prices],
+        "tip": race[lane]["number"],
+        "said": list(occasion.memory.spent),
+    }
+
+
+def tell(record: Record, occasion: Occasion, begun: Story) -> Story:
+    """`begun` is what the round's start has stored."""
+    earned, voice = deepcopy(occasion.ledger).add(record), occasion.commentator
+    scene = _said(
+        occasion,
+        [f"festival.{occasion.festival}", f"{voice}.scene"],
+        {"title": occasion.titles[occasion.games]},
+    )
+    taken: set[str] = set()
+    races, followed = [], []
+    for race in record["races"]:
+        telling = Telling(record, race, occasion, taken, earned)
+        races.append(telling.story())
+        if angle := telling.angle:
+            taken |= {angle.name} - {"open"}
+            followed.append(race["lanes"][angle.lane - 1]["number"])
+    closing = []
+    for race in record["races"]:
+        for result in race["results"]:
+            if (lane := race["lanes"][result["lane"] - 1])["number"] == begun.get("tip"):
+                verdict = "right" if result["place"] == 1 else "wrong" if result["place"] else "lost"
+                closing = _said(occasion, [f"{voice}.{verdict}"], occasion.cast(lane, record["field"]))
+    closing += _said(occasion, [f"{voice}.sign"], {})
+    said = [*begun.get("said", ()), *occasion.memory.spent]
+    return begun | Story(scene=scene, races=races, closing=closing, followed=followed, said=said)
+
+
+def _said(occasion: Occasion, topics: Sequence[str], facts: Facts) -> list[Remark]:
+    remarks = []
+    for topic in topics:
+        for line in [*occasion.memory.fresh(topic, facts), *occasion.memory.plain(topic, facts)][:1]:
+            occasion.memory.spend(line.key)
+            remarks.append(Remark(parts=line.filled(facts), topic=topic))
+    return remarks

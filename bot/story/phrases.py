@@ -1,0 +1,92 @@
+"""Choosing among the phrases of a topic, with a memory of what has been said."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import ceil
+from random import Random
+from string import Formatter
+
+Book = Mapping[str, Sequence[str]]
+"""The lines of each topic."""
+
+Reference = tuple[str, int]
+"""A "player", "driver" or "chariot" by the player's number, or a "quote" by its own."""
+
+Parts = list[str | Reference]
+Facts = Mapping[str, str | Parts]
+
+PLAIN = "~ "
+# One games may spend only this share of a topic's jokes, so that November has some too.
+_SHARE = 1 / 5
+
+
+@dataclass(frozen=True)
+class Line:
+    key: str
+    plain: bool
+    pieces: tuple[tuple[str, str | None], ...]
+    needs: frozenset[str]
+
+    def filled(self, facts: Facts) -> Parts:
+        parts: Parts = [""]
+        for text, name in self.pieces:
+            value = facts[name] if name else ""
+            for each in [text, *([value] if isinstance(value, str) else value)]:
+                if isinstance(each, str) and isinstance(last := parts[-1], str):
+                    begins = (last == "" and len(parts) == 1) or last.endswith((". ", "! ", "? "))
+                    parts[-1] = last + (each[:1].upper() + each[1:] if begins else each)
+                else:
+                    parts.append(each)
+        return [each for each in parts if each]
+
+
+@cache
+def line_of(text: str) -> Line:
+    """Raises ValueError for a brace that is not closed."""
+    pieces = tuple((literal, name) for literal, name, _, _ in Formatter().parse(text.removeprefix(PLAIN)))
+    needs = frozenset(name for _, name in pieces if name)
+    return Line(hashlib.sha256(text.encode()).hexdigest()[:8], text.startswith(PLAIN), pieces, needs)
+
+
+class Memory:
+    """`said` are the keys of the past year's lines, and `in_these_games` those among them."""
+
+    def __init__(
+        self, book: Book, said: Iterable[str], in_these_games: Iterable[str], chance: Random
+    ) -> None:
+        self._book, self._chance = book, chance
+        self._said, self._lately = Counter(said), set(in_these_games)
+        self.spent: list[str] = []
+
+    def fresh(self, topic: str, facts: Facts, *, rationed: bool = False) -> list[Line]:
+        """The jokes and images that fit and are still to be told, those that use the most facts first."""
+        lines = [line for line in map(line_of, self._book.get(topic, ())) if not line.plain]
+        if rationed and sum(line.key in self._lately for line in lines) >= max(2, ceil(len(lines) * _SHARE)):
+            return []
+        usable = [line for line in lines if line.needs <= facts.keys() and not self._said[line.key]]
+        return sorted(usable, key=lambda line: -len(line.needs) - 5 * self._chance.random())
+
+    def plain(self, topic: str, facts: Facts) -> list[Line]:
+        lines = [
+            line
+            for line in map(line_of, self._book.get(topic, ()))
+            if line.plain and line.needs <= facts.keys()
+        ]
+        return sorted(lines, key=lambda line: self._said[line.key] + self._chance.random())
+
+    def has_said(self, key: str) -> bool:
+        return bool(self._said[key])
+
+    def spend(self, key: str) -> None:
+        self._said[key] += 1
+        self._lately.add(key)
+        self.spent.append(key)
+
+    def word(self, topic: str) -> str:
+        return self._book[topic][0]
+
+    def words(self, topic: str) -> Sequence[str]:
+        return self._book[topic]

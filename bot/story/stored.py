@@ -1,0 +1,104 @@
+"""A story as it is stored, and as it reads today.
+
+It refers to names and quotations, so that a correction shows.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NotRequired, TypedDict, TypeVar, cast
+
+from bot.rules.record import Chariot, RaceRecord, Record
+from bot.rules.rulebooks import RULEBOOKS
+from bot.story.course import timeline_of
+from bot.story.phrases import Parts, Reference
+from bot.story.timeline import Timeline
+
+Named = TypeVar("Named", bound=Chariot)
+Names = Mapping[Reference, str]
+"""A quotation that has been struck out is missing."""
+
+
+class Remark(TypedDict):
+    parts: Parts
+    topic: NotRequired[str]
+    lanes: NotRequired[list[int]]  # whom it is about, and then their rival
+    count: NotRequired[int]
+    at: NotRequired[float]  # when the replay shows it
+
+
+class RaceStory(TypedDict):
+    paragraphs: list[list[Remark]]
+    timeline: NotRequired[dict[str, Any]]
+    chart: NotRequired[list[list[int]]]  # in place of a timeline, of a race that 0.1.0 told
+
+
+class Story(TypedDict, total=False):
+    # From the round's start on:
+    preview: list[Remark]
+    odds: list[list[str]]
+    tip: int
+    said: list[str]  # the keys of its lines
+    # From its results on:
+    scene: list[Remark]
+    races: list[RaceStory]
+    closing: list[Remark]
+    followed: list[int]
+
+
+@dataclass(frozen=True)
+class ToldRace:
+    race: RaceRecord  # with today's names
+    timeline: Timeline
+    paragraphs: list[str]
+    calls: list[tuple[float, str]]  # the lines that the replay shows, with their times
+
+
+@dataclass(frozen=True)
+class ToldRound:
+    record: Record
+    scene: str
+    races: list[ToldRace]
+    closing: str
+
+
+def text_of(remarks: Sequence[Remark], names: Names) -> str:
+    said = (
+        [part if isinstance(part, str) else names.get((part[0], part[1])) for part in each["parts"]]
+        for each in remarks
+    )
+    return " ".join("".join(cast(list[str], parts)) for parts in said if None not in parts)
+
+
+def renamed(chariot: Named, names: Names) -> Named:
+    fields = ("player", "driver", "chariot")
+    today = {field: name for field in fields if (name := names.get((field, chariot["number"])))}
+    return cast(Named, {**chariot, **today})
+
+
+def names_in(field: Sequence[Chariot]) -> dict[Reference, str]:
+    return {(key, each["number"]): each[key] for each in field for key in ("player", "driver", "chariot")}
+
+
+def told(record: Record, story: Story, names: Names) -> ToldRound:
+    names, races = {**names_in(record["field"]), **names}, []
+    for race, its in zip(
+        record["races"], story.get("races") or [RaceStory(paragraphs=[])] * len(record["races"]), strict=True
+    ):
+        if "timeline" in its:
+            timeline = Timeline.restored(its["timeline"])
+        else:
+            timeline = timeline_of(
+                race, RULEBOOKS[record["rulebook"]], Random(record["seed"]), its.get("chart", ())
+            )
+        today: RaceRecord = {**race, "lanes": [renamed(lane, names) for lane in race["lanes"]]}
+        remarks = [each for paragraph in its["paragraphs"] for each in paragraph if "at" in each]
+        calls = [(each["at"], text_of([each], names)) for each in remarks]
+        races.append(
+            ToldRace(
+                today, timeline, [text for each in its["paragraphs"] if (text := text_of(each, names))], calls
+            )
+        )
+    return ToldRound(
+        record, text_of(story.get("scene", ()), names), races, text_of(story.get("closing", ()), names)
+    )

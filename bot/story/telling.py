@@ -1,0 +1,263 @@
+"""The story of one race: a question, what happened, and the answer."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.rules.dirty import SUCCESS_PERCENT, Action
+from bot.rules.record import RaceRecord, Record
+from bot.story import bookmakers, causes
+from bot.story.angles import Angle, angles
+from bot.story.course import timeline_of
+from bot.story.occasion import Occasion
+from bot.story.phrases import Parts
+from bot.story.stored import RaceStory, Remark, names_in, text_of
+
+HEAT_WORDS, FINAL_WORDS = 215, 340
+_PLAIN_WORDS = 9
+# What must be told, what the race is about, and what is told if there is room.
+MUST, WANTED, SPARE = 0, 1, 2
+
+
+@dataclass
+class _Wish:
+    topic: str
+    rank: int
+    paragraph: int
+    lanes: list[int]
+    facts: dict[str, str | Parts]
+    at: float | None = None
+    count: int | None = None
+    parts: Parts = field(default_factory=list)
+
+
+class Telling:
+    """`taken` are the angles of the round's earlier races, and `earned` its new epithets, by player."""
+
+    def __init__(
+        self, record: Record, race: RaceRecord, occasion: Occasion, taken: set[str], earned: Mapping[int, str]
+    ) -> None:
+        self._record, self._race, self._occasion, self._earned = record, race, occasion, earned
+        self._timeline = timeline_of(race, occasion.book, occasion.chance)
+        self._styles, self._margins = causes.styles(race, occasion.book), causes.margins(race)
+        self._finish = [each["lane"] for each in race["results"] if each["place"]]
+        self._paragraph = 0
+        self.angle = next(
+            (
+                each
+                for each in angles(record, race, occasion)
+                if each.name not in taken and self._is_fresh(each)
+            ),
+            None,
+        )
+
+    def story(self) -> RaceStory:
+        wishes: list[_Wish] = []
+        for part in (self._gates, self._laps, self._line):
+            wishes += part()
+            self._paragraph += 1
+        self._word(wishes, HEAT_WORDS if self._record["to_follow"] else FINAL_WORDS)
+        paragraphs: dict[int, list[Remark]] = {}
+        for wish in (each for each in wishes if each.parts):
+            remark = Remark(parts=wish.parts, topic=wish.topic, lanes=wish.lanes)
+            if wish.at is not None:
+                remark["at"] = wish.at
+            if wish.count is not None:
+                remark["count"] = wish.count
+            paragraphs.setdefault(wish.paragraph, []).append(remark)
+        return {"paragraphs": list(paragraphs.values()), "timeline": self._timeline.stored()}
+
+    def _wish(
+        self,
+        topic: str,
+        rank: int,
+        lane: int,
+        rival: int | None = None,
+        at: float | None = None,
+        count: int | None = None,
+        **more: str | Parts,
+    ) -> _Wish:
+        occasion, lanes = self._occasion, self._race["lanes"]
+        facts = occasion.cast(lanes[lane - 1], lanes) | more
+        facts["heat" if self._record["to_follow"] else "final"] = ""
+        if rival:
+            facts |= {
+                "o": occasion.name(lanes[rival - 1], lanes),
+                "o_owner": [("player", lanes[rival - 1]["number"])],
+            }
+        if count is not None:
+            facts |= {"n": occasion.number(count), "next": occasion.number(count + 1)}
+        return _Wish(topic, rank, self._paragraph, [lane, *([rival] if rival else [])], facts, at, count)
+
+    def _about(self, angle: Angle, part: str) -> _Wish:
+        title = self._occasion.titles.get(angle.games or "")
+        then = {"then": title} if title and title != self._occasion.titles[self._occasion.games] else {}
+        return self._wish(f"{angle.name}.{part}", MUST, angle.lane, angle.rival, None, angle.count, **then)
+
+    def _is_fresh(self, angle: Angle) -> bool:
+        wishes = [self._about(angle, part) for part in ("open", "yes" if angle.yes else "no")]
+        return all(
+            self._occasion.memory.fresh(
+                each.topic, each.facts, rationed=each is wishes[0] and bool(self._record["to_follow"])
+            )
+            for each in wishes
+        )
+
+    def _gates(self) -> Iterator[_Wish]:
+        angle, lanes, memory = self.angle, self._race["lanes"], self._occasion.memory
+        if angle:
+            yield self._about(angle, "open")
+        for lane in lanes:
+            told = angle and (angle.name, angle.rival) == (lane["fate"], lane["lane"])
+            if lane["setup"] is None and not told:
+                yield self._wish(f"gates.{lane['fate']}", MUST, lane["lane"])
+            for attempt in self._record["attempts"]:
+                if attempt["culprit"] == lane["player"] and (
+                    attempt["action"] == "assassination" or lane["fate"] == "murdered"
+                ):
+                    by = attempt["roll"] - SUCCESS_PERCENT[Action(attempt["action"])]
+                    yield self._wish("gates.fined", MUST, lane["lane"], count=by, crime=attempt["action"])
+        for lane in sorted(lanes, key=lambda each: not (angle and each["lane"] == angle.lane)):
+            number, text = self._occasion.about.get(lane["number"], (0, ""))
+            if number and lane["setup"] is not None and not memory.has_said(f"quote {number}"):
+                yield self._wish(
+                    "gates.about",
+                    WANTED,
+                    lane["lane"],
+                    quote=[("quote", number)],
+                    length=text,
+                    key=f"quote {number}",
+                )
+                break
+        if len(self._race["runnings"]) > 1:
+            yield self._wish("gates.again", MUST, lanes[0]["lane"], count=len(self._race["runnings"]))
+
+    def _laps(self) -> Iterator[_Wish]:
+        timeline, leaders, laps = self._timeline, set(), self._occasion.book.laps
+        for moment in timeline.moments:
+            lap = {"lap": self._occasion.ordinal(moment.lap), "lapn": self._occasion.number(moment.lap)}
+            topic, rank = f"race.{moment.kind}", MUST if moment.kind in ("start", "lead", "wreck") else SPARE
+            if moment.kind in ("wreck", "fight"):
+                topic, rank = f"wreck.{moment.cause}" if moment.kind == "wreck" else topic, min(rank, WANTED)
+            elif moment.kind == "start" and len(self._styles) == 1:
+                topic = "race.alone"
+            elif moment.kind == "lead" and moment.lap == laps:
+                continue
+            elif moment.kind == "lead" and moment.lane in leaders:
+                topic = "race.again"
+            elif (
+                moment.kind == "inherits" and [moment.lane] == self._finish and moment is timeline.moments[-1]
+            ):
+                continue
+            elif moment.kind == "inherits":
+                rank = MUST
+            leaders |= {moment.lane} if moment.kind in ("start", "lead", "inherits") else set()
+            if topic == "race.lead" and self._styles[moment.lane]:
+                lap[self._styles[moment.lane]] = ""
+            yield self._wish(topic, rank, moment.lane, moment.rival, moment.time, None, **lap)
+            if moment.kind == "start":
+                yield from self._first_lap(moment.time)
+            elif moment.kind == "wreck" and moment.cause != "sabotage" and moment.lane in self._margins:
+                roll, limit = self._margins[moment.lane]
+                if moment.rival:
+                    yield self._wish("dice.blame", WANTED, moment.lane, moment.rival, roll=str(roll))
+                elif limit - roll < 4:
+                    yield self._wish(
+                        "dice.unlucky", WANTED, moment.lane, count=limit + 1 - roll, roll=str(roll)
+                    )
+
+    def _first_lap(self, time: float) -> Iterator[_Wish]:
+        """How those drive whom the story will need, and who is lucky to stay up."""
+        first = [self.angle.lane] if self.angle else []
+        blamed = [each.rival for each in self._timeline.moments if each.kind == "wreck" and each.rival]
+        shown = {
+            self._styles[lane]: lane
+            for lane in reversed([*first, *blamed, *self._finish[:1]])
+            if self._styles.get(lane)
+        }
+        for number, (style, lane) in enumerate(reversed(shown.items()) if len(self._styles) > 1 else ()):
+            if number < (1 if self._record["to_follow"] else 2) and not (
+                self.angle and self.angle.name in ("bully", "patience") and lane == self.angle.lane
+            ):
+                yield self._wish(
+                    f"style.{style}", SPARE if number else WANTED, lane, at=time + 0.04 * (number + 1)
+                )
+        for lane, (roll, limit) in self._margins.items():
+            if 0 < roll - limit <= 3 and lane in self._finish:
+                yield self._wish("dice.escape", WANTED, lane, count=roll - limit, roll=str(roll))
+                break
+
+    def _line(self) -> Iterator[_Wish]:
+        finish, timeline, occasion, at = (
+            self._finish,
+            self._timeline,
+            self._occasion,
+            self._timeline.finish_time,
+        )
+        leads = [each for each in timeline.moments if each.kind in ("start", "lead", "inherits")]
+        if not finish:
+            yield self._wish("finish.nobody" if self._styles else "finish.empty", MUST, 1, at=at)
+        elif len(finish) == 1:
+            yield self._wish("finish.alone", MUST, finish[0], at=at)
+        elif leads[-1].kind == "lead" and leads[-1].lap == occasion.book.laps:
+            flags: dict[str, str | Parts] = {"close" if timeline.close else "clear": ""}
+            yield self._wish("finish.late", MUST, finish[0], leads[-1].rival, at, None, **flags)
+        else:
+            topic = "close" if timeline.close else "clear" if leads[1:] else "throughout"
+            yield self._wish(f"finish.{topic}", MUST, finish[0], finish[1], at)
+        passed = (
+            leads[-1].rival
+            if finish[1:] and leads[-1].kind == "lead" and leads[-1].lap == occasion.book.laps
+            else None
+        )
+        if finish[1:] and passed is not None:
+            yield self._wish(
+                "finish.pipped" if passed == finish[1] else "finish.second",
+                MUST if passed != finish[1] else SPARE,
+                finish[1],
+            )
+        rest, led = finish[2:], {each.lane for each in leads}
+        while rest:
+            lane, place = rest.pop(0), occasion.ordinal(len(finish) - len(rest))
+            company = rest.pop(0) if rest and not led & {lane, rest[0]} else None
+            topic = "faded" if lane in led else "both" if company else "behind"
+            yield self._wish(f"finish.{topic}", MUST, lane, company, place=place)
+        if self.angle:
+            yield self._about(self.angle, "yes" if self.angle.yes else "no")
+        prices = bookmakers.odds(self._race["lanes"], occasion)
+        if finish and prices[finish[0] - 1] >= 5:
+            yield self._wish(
+                "dice.odds", SPARE, finish[0], odds=bookmakers.in_words(prices[finish[0] - 1], occasion)
+            )
+        for lane in self._race["lanes"]:
+            if kind := self._earned.get(lane["number"]):
+                yield self._wish(
+                    f"epithet.{kind}", WANTED, lane["lane"], epithet=occasion.memory.word(f"words.{kind}")
+                )
+
+    def _word(self, wishes: list[_Wish], room: int) -> None:
+        """The angle is worded first. Whatever must be told keeps room for a plain sentence."""
+        memory, names = self._occasion.memory, names_in(self._race["lanes"])
+        framing = [each for each in wishes if self.angle and each.topic.startswith(f"{self.angle.name}.")]
+        owed = _PLAIN_WORDS * sum(each.rank == MUST for each in wishes)
+        for wish in sorted(wishes, key=lambda each: (each not in framing, each.rank)):
+            owed -= _PLAIN_WORDS * (wish.rank == MUST)
+            rationed = bool(self._record["to_follow"]) and wish not in framing
+            lines = [
+                *memory.fresh(wish.topic, wish.facts, rationed=rationed),
+                *(memory.plain(wish.topic, wish.facts) if wish.rank < SPARE else ()),
+            ]
+            quoted = {
+                **names,
+                **{
+                    part: str(wish.facts["length"])
+                    for part in wish.facts.get("quote", ())
+                    if isinstance(part, tuple)
+                },
+            }
+            for line in lines:
+                length = len(text_of([{"parts": line.filled(wish.facts)}], quoted).split())
+                if length <= room - owed or (wish.rank == MUST and (line.plain or wish in framing)):
+                    wish.parts, room = line.filled(wish.facts), room - length
+                    for key in filter(None, (line.key, wish.facts.get("key"))):
+                        memory.spend(str(key))
+                    break

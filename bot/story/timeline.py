@@ -1,0 +1,75 @@
+"""One race from the gates to the line. Text, lap chart and replay only show it."""
+
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+Path = list[list[float]]
+"""Points of [time from 0 to 1, laps run, track]. Each straight and each turn is a quarter of a lap."""
+
+SPINA, WALL = 0.6, 5.0
+"""The tracks that touch them."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    kind: str  # start, lead, inherits, fight, wreck, inside, wide, held or surge
+    time: float
+    lap: int
+    lane: int
+    rival: int | None = None
+    cause: str = ""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    paths: dict[int, Path]  # by lane
+    moments: list[Moment]
+    laps: list[list[int]]  # the order in which they end each lap
+    close: bool  # whether the winner only just won
+
+    @classmethod
+    def of(cls, paths: dict[int, Path], moments: list[Moment], laps: int, close: bool) -> Self:
+        exact = {
+            lane: [[round(number, 5) for number in point] for point in path] for lane, path in paths.items()
+        }
+        orders = [order_at(exact, lap) for lap in range(1, laps + 1)]
+        return cls(exact, sorted(moments, key=lambda each: each.time), orders, close)
+
+    @property
+    def wrecked(self) -> dict[int, int]:
+        """The first lap that each did not end, by lane."""
+        out = (lane for lane in self.paths if lane not in self.laps[-1])
+        return {lane: 1 + sum(lane in order for order in self.laps) for lane in out}
+
+    @property
+    def finish_time(self) -> float:
+        return min(
+            (when for path in self.paths.values() if (when := reaches(path, len(self.laps)))), default=1.0
+        )
+
+    def stored(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> Self:
+        paths = {int(lane): path for lane, path in stored["paths"].items()}
+        return cls(paths, [Moment(**each) for each in stored["moments"]], stored["laps"], stored["close"])
+
+
+def reaches(path: Path, run: float) -> float | None:
+    """When the chariot has come so far, if it ever does."""
+    for (began, start, _), (ended, end, _) in pairwise(path):
+        if start < run <= end:
+            return began + (ended - began) * (run - start) / (end - start)
+    return None
+
+
+def order_at(paths: dict[int, Path], run: float) -> list[int]:
+    times = {lane: when for lane, path in paths.items() if (when := reaches(path, run)) is not None}
+    return sorted(times, key=times.__getitem__)
+
+
+def parked(laps: int, place: int) -> list[float]:
+    """Past the line, the first foremost, and each on a track of its own."""
+    return [1.0, laps + 0.23 - 0.035 * place, 1 + place % 4]

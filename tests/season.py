@@ -1,0 +1,88 @@
+"""A season played on paper, and told by the commentator."""
+
+import re
+from collections import Counter
+from copy import deepcopy
+from random import Random
+from types import SimpleNamespace
+
+from bot.reports.phrase_book import built_in_phrases
+from bot.rules.rulebooks import RULEBOOKS
+from bot.story import commentary
+from bot.story.ledger import Ledger
+from bot.story.occasion import Occasion
+from bot.story.phrases import Memory
+from bot.story.stored import names_in, text_of, told
+from tests.paper import play_games
+
+FESTIVALS = ("Novi Romani", "Megalenses", "Ceriales", "Apollinares", "Romani", "Plebeii")
+
+
+def season(seed, rulebook, size=16, plotting=0.12, **terms):
+    """Each round's record and story, with the ledger as it stood before."""
+    book, chance = RULEBOOKS[rulebook], Random(seed)
+    colours = [chance.choice(book.factiones) for _ in range(size)]
+    titles = {f"games-{n}": f"Ludi {name}" for n, name in enumerate(FESTIVALS)}
+    ledger, said, points, teams, followed = Ledger(), [], Counter(), Counter(), ()
+    for number, games in enumerate(titles):
+        lately = []
+        for record, _ in play_games(
+            colours, seed * 6 + number, rulebook, 5 if size > 24 else 3, plotting, **terms
+        ):
+            record["games"], story = games, {}
+            for step in ("start", "results"):
+                own = [*lately, *story.get("said", ())]
+                memory = Memory(built_in_phrases(), [*said, *own], own, chance)
+                occasion = Occasion(
+                    games,
+                    titles,
+                    book,
+                    ledger,
+                    memory,
+                    chance,
+                    +points,
+                    +teams,
+                    {1: "he", 2: "she"},
+                    {},
+                    followed,
+                )
+                lanes = [race["lanes"] for race in record["races"]]
+                story = (
+                    commentary.preview(lanes, occasion)
+                    if step == "start"
+                    else commentary.tell(record, occasion, story)
+                )
+            yield SimpleNamespace(
+                record=record, story=story, told=told(record, story, {}), ledger=deepcopy(ledger)
+            )
+            ledger.add(record)
+            lately, followed = [*lately, *story["said"]], story["followed"]
+            for race in record["races"]:
+                for result in race["results"]:
+                    points[race["lanes"][result["lane"] - 1]["number"]] += result["points"]
+                    teams[race["lanes"][result["lane"] - 1]["factio"]] += result["points"]
+        said += lately
+
+
+def texts_of(each):
+    preview = text_of(each.story["preview"], names_in(each.record["field"]))
+    return [
+        preview,
+        each.told.scene,
+        *("\n".join(race.paragraphs) for race in each.told.races),
+        each.told.closing,
+    ]
+
+
+def read_before(rounds, shortest):
+    """The share of the sentences of so many words that have come before, once names, colours and numbers
+    are masked.
+    """
+    words = built_in_phrases()
+    names = {name for each in rounds for name in names_in(each.record["field"]).values()}
+    names |= {*words["words.numbers"][1:], *words["words.ordinals"], "evens", r"\d+"}
+    names |= {colour + "s?" for book in RULEBOOKS.values() for colour in book.factiones}
+    mask = re.compile(rf"\b(?:{'|'.join(sorted(names, key=len, reverse=True))})\b", re.IGNORECASE)
+    sentences = [one for each in rounds for text in texts_of(each) for one in re.split(r"(?<=[.!?])\s", text)]
+    masked = [one for each in sentences if len((one := mask.sub("X", each)).split()) >= shortest]
+    return 1 - len(set(masked)) / len(masked)
