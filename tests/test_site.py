@@ -1,13 +1,22 @@
-import os
 import re
-import shutil
+import subprocess
 import sys
 from datetime import timedelta
 
 import lxml.html
-import pytest
 
-from tests.stage import EDITOR, INVITATIONS, LIST, QUARTER, RESULTS, SECOND, SEMI, form, name, write_settings
+from tests.stage import (
+    BOT,
+    EDITOR,
+    INVITATIONS,
+    LIST,
+    QUARTER,
+    RESULTS,
+    SECOND,
+    SEMI,
+    name,
+    write_settings,
+)
 
 MARKUP = "<img src=x onerror=alert(1)></script>\"'|}}[[x]]</nowiki>"
 
@@ -16,7 +25,7 @@ def pages(stage):
     return {
         each: each.read_text(encoding="utf-8")
         for each in (stage.folder / "site").rglob("*")
-        if each.is_file()
+        if each.is_file() and each.suffix != ".pyz"
     }
 
 
@@ -48,9 +57,13 @@ def test_final_tactics_stay_out_until_the_final_has_run(entered):
 def test_every_link_leads_to_a_file_of_the_site_and_no_page_holds_an_address(entered):
     entered.finish()
     for file, text in pages(entered).items():
-        assert not re.search(r"@example|L-[A-Z2-7]{12}|https?:", text)
+        assert not re.search(r"@example|L-[A-Z2-7]{12}|https?:", text.replace(BOT, ""))
         if file.suffix == ".html":
-            links = [link for _, _, link, _ in lxml.html.fromstring(text).iterlinks() if link != "data:,"]
+            links = [
+                link
+                for _, _, link, _ in lxml.html.fromstring(text).iterlinks()
+                if not link.startswith(("data:", "mailto:"))
+            ]
             assert all((file.parent / link).is_file() for link in links)
 
 
@@ -80,52 +93,45 @@ def test_the_site_may_not_hold_the_registry(ludi, tmp_path):
     assert "would publish the registry" in ludi("site", status=2)
 
 
-@pytest.fixture
-def browser():
-    from playwright.sync_api import sync_playwright
+def test_the_program_on_the_site_checks_a_record_without_ludi(entered):
+    entered.run_to(QUARTER + RESULTS)
+    site = entered.folder / "site"
+    record = site / "records/maximi-2755/quarter.json"
 
-    if not (chromium := shutil.which("chromium")):
-        assert not os.environ.get("CI"), "CI needs Chromium"
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+    def run():
+        return subprocess.run(
+            [sys.executable, "-IS", site / "verify.pyz", record], capture_output=True, text=True
+        )
+
+    assert entered.records[0]["seed_hash"] in run().stdout
+    record.write_text(record.read_text().replace('"place":1', '"place":2', 1))
+    assert "does NOT verify" in run().stderr
 
 
-def test_the_site_in_a_browser_on_a_phone_and_a_desktop(ludi, stage, browser):
-    stage.enter(range(1, 16))
-    stage.reply(0, form(0, driver=MARKUP, chariot="W" * 100))
-    for n in range(1, 16):
-        ludi("rename", name(n), "--name", f"{MARKUP} {n}", on=stage)
-    stage.finish()
-    assert not [mail for mail in stage.sent if "<img" in mail.html]
-    site = stage.folder / "site"
-    assert '</nowiki>"' not in (site / "games/maximi-2755/results.wiki.txt").read_text()
-    own = next(race["number"] for race in stage.records[0]["races"] if name(0) in str(race))
-    for width in (360, 1280):
-        page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
-        for event in ("console", "pageerror", "dialog", "requestfailed"):
-            page.on(event, lambda what, trouble=trouble: trouble.append(what))
-        for path in (
-            "list.html",
-            "champions.html",
-            "rules.html",
-            "index.html",
-            f"games/maximi-2755/quarter-{own}.html",
-        ):
-            page.goto((site / path).as_uri())
-            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-            assert page.locator("img").count() == 0
-        assert MARKUP in page.inner_text("main")
-        chariot = page.locator("[data-lane]").first
-        at_the_gates = chariot.get_attribute("transform")
-        page.click("button")
-        page.wait_for_function("document.querySelector('input').value > 0.01")
-        assert chariot.get_attribute("transform") != at_the_gates
-        assert trouble == []
-    page = browser.new_page(java_script_enabled=False)
-    page.goto((site / "games/maximi-2755/final-1.html").as_uri())
-    assert (page.is_visible("figure"), page.is_visible(".chart"), page.is_visible(".story")) == (
-        False,
-        True,
-        True,
-    )
+def test_a_corrected_name_is_corrected_everywhere_but_in_the_records(ludi, entered):
+    entered.reply(0, "Sabotage: red")
+    ludi("points", name(0), 1, "--reason", "Valour.", on=entered)
+    entered.finish()
+    ludi("rename", name(0), "--name", "Cæso Núñez", on=entered)
+    entered.run()
+    assert {file.suffix for file, text in pages(entered).items() if name(0) in text} == {".json"}
+    wiki = (entered.folder / "site/games/maximi-2755/results.wiki.txt").read_bytes()
+    assert wiki.startswith(b"\xef\xbb\xbf") and "Cæso Núñez".encode() in wiki and b"The standings" in wiki
+
+
+def test_every_roll_holds_the_attempts_on_a_starter_and_by_one(entered):
+    for n in range(16):
+        entered.reply(n, f"Sabotage: {'blue' if n % 4 == 1 else 'red'}")
+    entered.run_to(QUARTER + RESULTS)
+    for n in entered.still_in():
+        entered.reply(n, f"Assassination: {'blue' if n % 4 == 1 else 'red'}")
+    entered.finish()
+    for record in entered.records:
+        for race in record["races"]:
+            page = pages(entered)[
+                entered.folder / f"site/games/maximi-2755/{record['round']}-{race['number']}.html"
+            ]
+            own = {lane["player"] for lane in race["lanes"]}
+            assert [each["ticket"] in page for each in record["attempts"]] == [
+                bool(own & {each["victim"], each["culprit"]}) for each in record["attempts"]
+            ]

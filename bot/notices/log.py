@@ -201,3 +201,8 @@ class TakenOver(Notice):
 
 class BeaconNamed(Notice):
     pass
+
+
+class NameCorrected(Notice):
+    name: str = sample(samples.NAME)
+    field: str = sample("driver")

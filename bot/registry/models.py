@@ -129,6 +129,7 @@ class Games(Base):
     bystanders: Mapped[bool] = mapped_column(default=False)  # whether they may order dirty actions
     phase: Mapped[Phase] = mapped_column(String, default=Phase.WAITING)
     called_off: Mapped[bool] = mapped_column(default=False)
+    why_off: Mapped[list[str] | None] = mapped_column(JSON)  # the code of the cause, and an editor's words
     site_due: Mapped[datetime | None]  # set while the website is behind
     set_at: Mapped[datetime | None]  # when the settings first named them
     resumed_at: Mapped[datetime | None]

@@ -1,6 +1,7 @@
 """Loading the commentator's phrases from templates/story."""
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def own_phrases(folder: Path) -> Book:
     book = dict(built_in_phrases())
     for topic, lines in _read(folder).items():
         if topic not in book or (topic.startswith("words.") and len(lines) != len(book[topic])):
-            raise ValueError(f"[{topic}] is no topic, or a list of words has changed its length")
+            raise ValueError(f"story: [{topic}] is no topic, or a list of words has changed its length")
         book[topic] = [
             *lines,
             *(line for line in book[topic] if line.startswith(PLAIN) and line not in lines),
@@ -27,13 +28,20 @@ def own_phrases(folder: Path) -> Book:
 
 
 def _read(folder: Path) -> Book:
-    book = {}
+    book: dict[str, Sequence[str]] = {}
     for file in sorted(folder.glob("story/*.toml")):
-        for section, topics in tomllib.loads(file.read_text(encoding="utf-8-sig")).items():
-            for name, text in topics.items():
-                book[f"{section}.{name}"] = lines = [
-                    line.strip() for line in text.splitlines() if line.strip()
-                ]
-                for line in lines:
-                    line_of(line)
+        try:
+            book |= _topics(file)
+        except (ValueError, AttributeError, OSError) as error:
+            raise ValueError(f"story/{file.name}: {error}") from None
+    return book
+
+
+def _topics(file: Path) -> Book:
+    book = {}
+    for section, topics in tomllib.loads(file.read_text(encoding="utf-8-sig")).items():
+        for name, text in topics.items():
+            book[f"{section}.{name}"] = lines = [line.strip() for line in text.splitlines() if line.strip()]
+            for line in lines:
+                line_of(line)
     return book

@@ -131,8 +131,8 @@ class Renderer:
         if self.folder:
             try:
                 return own_phrases(self.folder)
-            except (ValueError, AttributeError, OSError) as error:
-                self.fail(f"story: {error}")
+            except ValueError as error:
+                self.fail(str(error))
         return built_in_phrases()
 
     def fail(self, failure: str) -> None:

@@ -18,7 +18,6 @@ from bot.notices.notice import Notice
 from bot.notices.views import GamesView, Views
 from bot.reports import dates
 from bot.rules import dirty
-from bot.rules.round import winner
 
 TEMPLATES = Path(str(files("bot.templates")))
 
@@ -53,7 +52,6 @@ class Wording:
             "form_frame": tomllib.loads((TEMPLATES / "mailtext.toml").read_text(encoding="utf-8"))["form"],
             "success_percent": dirty.SUCCESS_PERCENT,
             "fines_for_a_ban": dirty.FINES_FOR_A_BAN,
-            "winner": winner,
         }
         self._now: datetime | None = None
         self._prefixes = ("", "built-in/") if folder else ("",)

@@ -40,9 +40,9 @@ def followed(events: Sequence[Event], finish: Sequence[int], laps: int, close: b
 
 
 def _leads(paths: dict[int, Path], laps: int) -> Iterator[Moment]:
-    """At the first turn, and at the end of each lap."""
+    """At the first turn, at each half lap until the last lap, and at the line."""
     leader = None
-    for run in (0.25, *range(1, laps + 1)):
+    for run in (0.25, *(half / 2 for half in range(2, 2 * laps - 1)), laps):
         if (order := order_at(paths, run)) and order[0] != leader:
             kind = "start" if leader is None else "lead" if leader in order else "inherits"
             yield Moment(kind, reaches(paths[order[0]], run) or 0, ceil(run), order[0], leader)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NotRequired, TypedDict, TypeVar, cast
 
-from bot.rules.record import Chariot, RaceRecord, Record
+from bot.rules.record import AttemptRecord, Chariot, Lane, RaceRecord, Record
+from bot.rules.round import winner
 from bot.rules.rulebooks import RULEBOOKS
 from bot.story.course import timeline_of
 from bot.story.phrases import Parts, Reference
@@ -50,6 +51,7 @@ class Story(TypedDict, total=False):
 class ToldRace:
     race: RaceRecord  # with today's names
     timeline: Timeline
+    attempts: list[AttemptRecord]  # on its chariots or by their owners, with today's names
     paragraphs: list[str]
     calls: list[tuple[float, str]]  # the lines that the replay shows, with their times
 
@@ -60,6 +62,12 @@ class ToldRound:
     scene: str
     races: list[ToldRace]
     closing: str
+
+    @property
+    def winner(self) -> Lane | None:
+        """Of the games, with today's names."""
+        found = winner(self.record)
+        return found and self.races[0].race["lanes"][found["lane"] - 1]
 
 
 def text_of(remarks: Sequence[Remark], names: Names) -> str:
@@ -80,7 +88,24 @@ def names_in(field: Sequence[Chariot]) -> dict[Reference, str]:
     return {(key, each["number"]): each[key] for each in field for key in ("player", "driver", "chariot")}
 
 
-def told(record: Record, story: Story, names: Names) -> ToldRound:
+def _attempts(
+    record: Record, race: RaceRecord, names: Names, corrected: Mapping[str, str]
+) -> list[AttemptRecord]:
+    today = {**corrected, **{each["player"]: names["player", each["number"]] for each in record["field"]}}
+    own = [lane["player"] for lane in race["lanes"]]
+    return [
+        {
+            **each,
+            "victim": today[each["victim"]],
+            "culprit": today.get(each["culprit"] or "", each["culprit"]),
+        }
+        for each in record["attempts"]
+        if each["victim"] in own or each["culprit"] in own
+    ]
+
+
+def told(record: Record, story: Story, names: Names, corrected: Mapping[str, str] | None = None) -> ToldRound:
+    """`corrected` gives today's name for a player's former one."""
     names, races = {**names_in(record["field"]), **names}, []
     for race, its in zip(
         record["races"], story.get("races") or [RaceStory(paragraphs=[])] * len(record["races"]), strict=True
@@ -96,7 +121,11 @@ def told(record: Record, story: Story, names: Names) -> ToldRound:
         calls = [(each["at"], text_of([each], names)) for each in remarks]
         races.append(
             ToldRace(
-                today, timeline, [text for each in its["paragraphs"] if (text := text_of(each, names))], calls
+                today,
+                timeline,
+                _attempts(record, race, names, corrected or {}),
+                [text for each in its["paragraphs"] if (text := text_of(each, names))],
+                calls,
             )
         )
     return ToldRound(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from bot.rules.dirty import SUCCESS_PERCENT, Action
 from bot.rules.record import RaceRecord, Record
 from bot.story import bookmakers, causes
 from bot.story.angles import Angle, angles
@@ -114,8 +113,16 @@ class Telling:
                 if attempt["culprit"] == lane["player"] and (
                     attempt["action"] == "assassination" or lane["fate"] == "murdered"
                 ):
-                    by = attempt["roll"] - SUCCESS_PERCENT[Action(attempt["action"])]
-                    yield self._wish("gates.fined", MUST, lane["lane"], count=by, crime=attempt["action"])
+                    victim = next(
+                        each for each in self._record["field"] if each["player"] == attempt["victim"]
+                    )
+                    yield self._wish(
+                        "gates.fined",
+                        MUST,
+                        lane["lane"],
+                        victim=[("driver", victim["number"])],
+                        crime=attempt["action"],
+                    )
         for lane in sorted(lanes, key=lambda each: not (angle and each["lane"] == angle.lane)):
             number, text = self._occasion.about.get(lane["number"], (0, ""))
             if number and lane["setup"] is not None and not memory.has_said(f"quote {number}"):
@@ -175,7 +182,7 @@ class Telling:
             if self._styles.get(lane)
         }
         for number, (style, lane) in enumerate(reversed(shown.items()) if len(self._styles) > 1 else ()):
-            if number < (1 if self._record["to_follow"] else 2) and not (
+            if number < 2 and not (
                 self.angle and self.angle.name in ("bully", "patience") and lane == self.angle.lane
             ):
                 yield self._wish(
@@ -228,15 +235,15 @@ class Telling:
             yield self._wish(
                 "dice.odds", SPARE, finish[0], odds=bookmakers.in_words(prices[finish[0] - 1], occasion)
             )
-        for lane in self._race["lanes"]:
-            if kind := self._earned.get(lane["number"]):
+        for own in self._race["lanes"]:
+            if kind := self._earned.get(own["number"]):
                 yield self._wish(
-                    f"epithet.{kind}", WANTED, lane["lane"], epithet=occasion.memory.word(f"words.{kind}")
+                    f"epithet.{kind}", WANTED, own["lane"], epithet=occasion.memory.word(f"words.{kind}")
                 )
 
     def _word(self, wishes: list[_Wish], room: int) -> None:
         """The angle is worded first. Whatever must be told keeps room for a plain sentence."""
-        memory, names = self._occasion.memory, names_in(self._race["lanes"])
+        memory, names = self._occasion.memory, names_in(self._record["field"])
         framing = [each for each in wishes if self.angle and each.topic.startswith(f"{self.angle.name}.")]
         owed = _PLAIN_WORDS * sum(each.rank == MUST for each in wishes)
         for wish in sorted(wishes, key=lambda each: (each not in framing, each.rank)):

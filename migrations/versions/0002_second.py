@@ -195,7 +195,7 @@ def _add_the_beacon_and_secrecy() -> None:
 
 def _add_the_year() -> None:
     _add_flags("player", "stopped")
-    _add_optional("games", upcoming=sa.JSON)
+    _add_optional("games", upcoming=sa.JSON, why_off=sa.JSON)
     _add_optional("hold", offer=sa.String)
     op.add_column("balance", sa.Column("awarded", sa.Integer(), nullable=False, server_default="0"))
     op.execute("UPDATE player SET forgotten = '[]' WHERE email IS NULL")

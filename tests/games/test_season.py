@@ -4,6 +4,7 @@ import pytest
 
 from bot.config import SettingsError
 from bot.games.players.standings import factiones
+from bot.games.rounds import stories
 from bot.notices.answers import StillNeeded
 from bot.notices.attacks import NoDirtyActions
 from bot.notices.entries import Banned, EntryConfirmed, NoLastTime, OnlyNamesCopied
@@ -49,12 +50,12 @@ def test_a_ban_covers_exactly_the_next_games_and_clears_three_fines(played):
 
 
 def test_friendly_games_stay_off_the_general_list_but_count_as_past_form(played):
-    champion, before = played.status["winner"], [played.listed(n) for n in range(4)]
+    before = [played.listed(n) for n in range(4)]
     played.begin("friendly", general_list=False)
     played.enter(range(4))
     played.finish()
     assert [played.listed(n) for n in range(4)] == before
-    assert f"this year’s Best Charioteer {champion}" in played.to(LIST)[-1]
+    assert "2 starts" in (played.folder / "site/players/1.html").read_text()
 
 
 def test_the_general_list_counts_by_year_and_earlier_years_stay_on_the_site(ludi, played):
@@ -135,7 +136,7 @@ def test_a_new_id_replaces_games_that_have_not_begun_and_takes_their_points_alon
     assert [each.name for each in (stage.folder / "site/games").iterdir()] == ["other"]
 
 
-def test_same_as_last_time_means_the_latest_games_and_past_form_counts_their_races(played):
+def test_same_as_last_time_means_the_latest_games_and_the_ledger_counts_their_races(played):
     played.begin("second")
     played.enter(range(4), driver="Pontius")
     played.finish()
@@ -145,9 +146,8 @@ def test_same_as_last_time_means_the_latest_games_and_past_form_counts_their_rac
     played.enter(range(1, 4))
     played.finish()
     with played.context.turn() as turn:
-        known = turn.games.rounds[-1].past_form.values()
-    assert [sum(each[key] for each in known) for key in ("starts", "wins")] == [8, 2]
-    assert sorted(each["seed"] for each in known) == [1, 2, 3, 4]
+        known = stories.ledger_of(stories.all_games(turn)).careers.values()
+    assert (sum(len(each.starts) for each in known), sum(each.wins for each in known)) == (12, 3)
     assert "games/third/" in (played.folder / "site/index.html").read_text()
 
 

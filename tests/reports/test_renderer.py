@@ -90,7 +90,7 @@ def test_an_editor_can_override_any_template(new_stage, own):
 
 
 @pytest.mark.parametrize(
-    "name", ["mail/results.html", "story/finish.html", "mail/layout.html", "site/race.html"]
+    "name", ["mail/results.html", "story/finish.toml", "mail/layout.html", "site/race.html"]
 )
 def test_a_template_that_fails_on_race_night_gives_way_and_the_editors_are_told_once(new_stage, own, name):
     plain, stage = new_stage(players=4), new_stage(players=4, **own(name, "\n{{ no.such.thing }}"))
@@ -102,7 +102,7 @@ def test_a_template_that_fails_on_race_night_gives_way_and_the_editors_are_told_
     assert stage.to(LIST)[-1].text == plain.to(LIST)[-1].text
     assert (stage.folder / "site/games/maximi-2755/final-1.html").exists()
     (told,) = [mail for mail in stage.to(EDITOR) if "template" in mail.subject]
-    assert f"{name}, line 2" in told
+    assert name in told and "line 2" in told
 
 
 def test_check_renders_them_all(ludi, new_real_stage, own):

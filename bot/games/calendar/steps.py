@@ -97,7 +97,7 @@ def _fire(turn: Turn, slot: Slot) -> str:
     turn.cause = f"step {slot.step} {slot.round}"
     if turn.games.phase == Phase.ENTRIES:
         use_proposals(turn, slot.due)
-    slot.done = True
+    slot.done, turn.games.site_due = True, turn.now
     _SLOTS[slot.step](turn, slot)
     settled = json.dumps([turn.games.phase, racing.settled(turn, slot)], sort_keys=True)
     return f"{turn.cause} {turn.token(f'mark {settled}').lower()}"
@@ -107,6 +107,7 @@ def _expire(turn: Turn, moment: datetime) -> None:
     turn.cause = f"expiry {moment.isoformat()}"
     use_proposals(turn, moment)
     seats.expire(turn, moment)
+    turn.games.site_due = turn.now
     marks.leave(turn, "expiry", turn.cause, moment + _AFTER)
 
 

@@ -25,8 +25,7 @@ def log_act(turn: Turn, editor: str, act: Act, *, public: bool = True) -> LogLin
     turn.acts += 1
     name = turn.token(f"act {turn.cause or f'{turn.now} {line.id}'} {turn.acts}").lower()
     marks.leave(turn, "act", f"act {act.code} {name}", arrival, what=act.code, facts=vars(act), public=public)
-    if public:
-        turn.games.site_due = turn.now
+    turn.games.site_due = turn.now
     return line
 
 

@@ -56,10 +56,20 @@ def carry_out(
 ) -> list[Notice]:
     """A player's `own` order ends their `stop`."""
     allowed, notices = screen(turn, player, orders, given)
+    # Never for a secret order alone, or the time of an upload would hint at it.
+    shown = any(_is_public(order) for order in allowed)
+    if shown and not (turn.games.site_due and turn.games.site_due <= turn.now):
+        turn.games.site_due = turn.now
     if own and allowed and player.stopped:
         player.stopped = False
     done = [told for order in allowed for told in _rules(turn, order, given).carry_out(turn.seat_for(player))]
     return [*done, *notices]
+
+
+def _is_public(order: Order) -> bool:
+    if isinstance(order, Enter):
+        return order.fields.keys() != {"final_tactics"}
+    return isinstance(order, Withdraw | Reinstate | Unsubscribe)
 
 
 def _rules(turn: Turn, order: Order, given: OrderTime) -> Ordering[Order]:

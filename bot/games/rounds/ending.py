@@ -25,7 +25,7 @@ def call_off(turn: Turn, why: WhyCalledOff, reason: str = "") -> None:
     too_few = isinstance(why, TooFewEntered)
     # Once there has been racing, the standbys have been told that they have no part in it.
     hopeful = [SeatState.STANDBY] if too_few or turn.games.phase == Phase.ENTRIES else []
-    turn.games.called_off = True
+    turn.games.called_off, turn.games.why_off = True, [why.code, reason]
     end(turn, News())
     raced = any(each.finished for each in turn.games.rounds)
     announce(turn, CalledOff(why, reason, raced, [*closing_tables(turn), NextGames()]))

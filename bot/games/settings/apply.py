@@ -73,6 +73,7 @@ def _apply(context: Context, session: Session, changes: Plan) -> Games:
         if position == len(games.slots):
             games.slots.append(Slot(position=position, step=date.step, round=date.round))
         games.slots[position].configured = games.slots[position].due = date.when
+    games.site_due = context.clock()
     session.add(games)
     session.flush()
     if changes.announced:

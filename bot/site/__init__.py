@@ -2,7 +2,6 @@
 
 import logging
 import subprocess
-from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,8 @@ from bot.config import Storage
 from bot.games.context import Context
 from bot.games.trouble import incidents
 from bot.games.views.site_view import site_view
-from bot.notices.views import Views
 from bot.reports.renderer import Renderer
-from bot.rules.record import as_json
+from bot.site.pages import files
 
 UPLOAD_SECONDS = 120
 TRY_AGAIN_AFTER = timedelta(minutes=15)
@@ -52,8 +50,8 @@ def keep_up(context: Context) -> bool:
 def write(renderer: Renderer, public: dict[str, Any], folder: Path) -> None:
     """Files are replaced one by one, so a visitor never gets half of one. Nothing is deleted."""
     try:
-        for name, text in _files(renderer, public):
-            file, content = folder / name, text.encode()
+        for name, content in files(renderer, public):
+            file = folder / name
             if not file.exists() or file.read_bytes() != content:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 draft = file.with_name(f"{file.name}.new")
@@ -86,27 +84,3 @@ def upload(storage: Storage) -> None:
         raise SiteError(
             f"storage.upload_command ended with status {error.returncode}. Try it in the site's folder."
         ) from None
-
-
-def _files(renderer: Renderer, public: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    def page(template: str, path: str, **facts: Any) -> tuple[str, str]:
-        values = {**public, "root": "../" * path.count("/"), **facts}
-        text = renderer.page(f"site/{template}", values, Views(facts["games"]))
-        return path, text.strip() + "\n"
-
-    latest = public["editions"][0]
-    for edition in public["editions"]:
-        games = edition["games"]
-        folder = f"games/{games.id}"
-        for told in edition["history"]:
-            name = told.record["round"]
-            yield f"records/{games.id}/{name}.json", as_json(told.record)
-            for each in told.races:
-                path = f"{folder}/{name}-{each.race['number']}.html"
-                yield page("race.html", path, **edition, told=told, record=told.record, this=each)
-        yield page("games.html", f"{folder}/index.html", **edition)
-        yield page("rules.html", f"{folder}/rules.html", **edition)
-        yield page("results.wiki", f"{folder}/results.wiki.txt", **edition)
-    for template in ("style.css", "replay.js", "list.html", "champions.html", "rules.html"):
-        yield page(template, template, **latest)
-    yield page("games.html", "index.html", **latest)

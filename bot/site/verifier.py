@@ -1,0 +1,21 @@
+"""The rules alone, as one small program that a visitor can download, read and run."""
+
+import io
+import zipfile
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def verifier() -> bytes:
+    sources = {
+        f"bot/rules/{each.name}": each.read_bytes()
+        for each in files("bot.rules").iterdir()
+        if each.name.endswith(".py")
+    }
+    sources |= {"bot/__init__.py": b"", "__main__.py": (files("bot.site") / "standalone.py").read_bytes()}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in sorted(sources):
+            archive.writestr(zipfile.ZipInfo(name), sources[name], zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
