@@ -110,7 +110,7 @@ def test_a_mail_that_went_is_resent_under_a_new_message_id(ludi, stage):
     stage.run()
     first, second = stage.to(LIST)
     assert (first.text, first.id != second.id) == (second.text, True)
-    assert "No mail fits" in ludi("resend", "Nemo", on=stage, status=1)
+    assert "No mail fits" in ludi("resend", "nemo@example.org", on=stage, status=1)
 
 
 @pytest.mark.parametrize("offered", [True, False])

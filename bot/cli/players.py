@@ -39,7 +39,7 @@ def import_(
     """Add and update players from a spreadsheet. One bad row refuses the whole file."""
     from bot.cli.spreadsheet import read_players
     from bot.games.context import RefusalError
-    from bot.games.editor.commands import import_players
+    from bot.games.editor.listing import import_players
     from bot.games.players.importing import year_for
 
     with (trying if dry_run else acting)(call) as turn:
@@ -138,24 +138,24 @@ def add(
 @players.command()
 def address(call: typer.Context, player: Who, email: str) -> None:
     """Change a player's address. Both the old and the new one are told."""
-    from bot.games.editor import commands
+    from bot.games.editor import listing
     from bot.games.editor.finding import find
 
     with acting(call) as turn:
-        commands.change_address(turn, TERMINAL, found := find(turn, player), _address(email))
+        listing.change_address(turn, TERMINAL, found := find(turn, player), _address(email))
     typer.echo(f"Changed for {found.name}. The bot will tell the player.")
 
 
 @players.command()
 def forget(call: typer.Context, player: Who) -> None:
     """Erase a player's addresses and the mail to them. Past results stay."""
-    from bot.games.editor import commands
+    from bot.games.editor import listing
     from bot.games.editor.finding import find
     from bot.registry import backups
     from bot.registry.connection import purge
 
     with acting(call) as turn:
-        commands.forget(turn, TERMINAL, found := find(turn, player))
+        listing.forget(turn, TERMINAL, found := find(turn, player))
     purge(turn.settings.storage.database)
     with plain_errors():
         backups.start_afresh(turn.settings.storage.database)

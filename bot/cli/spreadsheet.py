@@ -181,7 +181,11 @@ def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> Ro
         raise ValueError(
             f'"{name}" has no address, and looks like a sum rather than a player. Delete the row.'
         )
-    if not email and not any(cell for i, cell in enumerate(cells) if i != columns["name"]) and ":" in name:
+    if (
+        not email
+        and not any(cell for i, cell in enumerate(cells) if i != columns["name"])
+        and (":" in name or len(cells) < width)
+    ):
         raise ValueError(f'"{name}" looks like a remark rather than a player. Delete the row.')
     if name_problem("player", name):
         raise ValueError("a name needs 1 to 100 visible characters, and no mail address. Type it afresh.")

@@ -9,7 +9,7 @@ from bot.games.context import Turn
 from bot.games.mail.keys import QUESTION, tokens_in
 from bot.games.mail.queue import tell_editors
 from bot.notices.editors import CapReached
-from bot.registry.models import Audience, Outgoing, ReplyCount, Sending
+from bot.registry.models import Audience, Hold, Outgoing, ReplyCount, Sending
 
 _EVERYONE = ""
 _TOMORROWS_SHARE = 0.5
@@ -45,7 +45,7 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
     waiting = turn.session.get(Outgoing, number) if number else None
     if _spend(turn, today, allowance, mail.recipient):
         # What waited is now out of date, unless it asks a question.
-        if waiting and not _asks(waiting):
+        if waiting and not _asks(turn, waiting):
             turn.session.delete(waiting)
         return True
     if turn.first_time("cap", today, allowance):
@@ -53,7 +53,7 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
     mail.state, mail.not_before = Sending.WAITING, _tomorrow(turn)
     turn.session.flush()
     if waiting:
-        turn.session.delete(mail if _asks(waiting) and not _asks(mail) else waiting)
+        turn.session.delete(mail if _asks(turn, waiting) and not _asks(turn, mail) else waiting)
     elif not _has_room_tomorrow(turn, mail, allowance):
         turn.session.delete(mail)
     turn.session.flush()
@@ -62,8 +62,8 @@ def count(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool:
 
 def release(turn: Turn) -> None:
     """Of the strangers' replies that have waited for this day, the newcomers' questions go first."""
-    for mail in sorted(turn.session.scalars(_DUE, {"now": turn.now}), key=lambda each: not _asks(each)):
-        stranger, asks = mail.audience == Audience.STRANGER, _asks(mail)
+    for mail in sorted(turn.session.scalars(_DUE, {"now": turn.now}), key=lambda each: not _asks(turn, each)):
+        stranger, asks = mail.audience == Audience.STRANGER, _asks(turn, mail)
         share = 1 if asks else _TOMORROWS_SHARE
         if not stranger or _spend(
             turn, turn.local(turn.now).date(), Allowance.STRANGER, mail.recipient, share
@@ -75,8 +75,10 @@ def release(turn: Turn) -> None:
             turn.session.delete(mail)
 
 
-def _asks(mail: Outgoing) -> bool:
-    return bool(tokens_in(QUESTION, mail.subject))
+def _asks(turn: Turn, mail: Outgoing) -> bool:
+    """About an order. An offer of the bot's own is worth no more than any other reply."""
+    holds = (turn.session.get(Hold, token) for token in tokens_in(QUESTION, mail.subject))
+    return any(not (hold and hold.offer) for hold in holds)
 
 
 def _tomorrow(turn: Turn) -> datetime:
@@ -92,7 +94,7 @@ def _has_room_tomorrow(turn: Turn, mail: Outgoing, allowance: Allowance) -> bool
         Outgoing.state == Sending.WAITING, Outgoing.audience == Audience.STRANGER
     )
     room = turn.settings.limits.strangers_overall * _TOMORROWS_SHARE
-    return _asks(mail) or turn.session.execute(waiting).scalar_one() <= room
+    return _asks(turn, mail) or turn.session.execute(waiting).scalar_one() <= room
 
 
 def _spend(turn: Turn, day: date, allowance: Allowance, address: str, share: float = 1) -> bool:

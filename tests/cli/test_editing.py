@@ -241,7 +241,7 @@ def test_an_edit_that_would_rewrite_what_has_happened_is_refused(entered, change
     ("words", "shown"),
     [
         (("players", "add", "Novus", "novus@example.org"), "added Novus"),
-        (("rename", name(0), "--chariot", "Nova"), "the chariot Fulmen to Nova"),
+        (("rename", name(0), "--chariot", "Nova"), "the name of the chariot of Marcus Celer"),
         (("call-off", "--yes"), "called the games off"),
         (("foreword", "Ave"), None),
         (("resend", "list"), None),

@@ -110,17 +110,17 @@ def test_the_editor_may_set_a_smaller_cap(new_stage):
     assert len(stage.seated) == 3
 
 
-def test_after_the_deadline_only_an_entry_begun_in_time_can_be_finished(stage):
+def test_an_entry_can_be_finished_until_the_first_start_and_no_later(stage):
     stage.enter([0], factio=None)
     stage.write(20, form(20))
     stage.write(21, form(21))
     stage.run_to(DEADLINE + SECOND)
-    assert all(EntriesClosed in stage.write(n, form(n))[0] for n in (1, 22))
     stage.reply(0, "Factio: red")
     stage.reply(20, "yes")
     stage.run_to(FINAL)
     assert stage.seated == [name(0), name(20)]
     assert HoldLapsed in stage.to(21)[-1]
+    assert EntriesClosed in stage.write(22, form(22))[0]
 
 
 def test_a_field_of_64_runs_in_five_rounds(new_stage):

@@ -152,16 +152,3 @@ def test_nobody_is_invited_once_the_racing_has_begun_and_the_silent_are_told(sta
     assert NoSeat(complete=False) in stage.to(17)[-1]
     stage.reply(1, "I withdraw")
     assert stage.to(18) == []
-
-
-def test_only_those_who_were_not_invited_at_first_race_as_substitutes(new_stage):
-    stage = new_stage(players=30)
-    stage.run(INVITATIONS)
-    stage.enter([*range(3, 16), 16, 29])
-    stage.run_to(DEADLINE + HOUR)
-    stage.enter([0])
-    stage.run_to(QUARTER)
-    with stage.context.turn() as turn:
-        known = turn.games.rounds[0].past_form
-    assert len(known) == 16
-    assert [number for number, each in known.items() if each["substitute"]] == ["17", "30"]

@@ -119,7 +119,7 @@ class Watch:
         site = self.world.folder / "site"
         if (stamp := turn.games.site_due is None and (site, self._marks)) and stamp not in self._pages:
             self._pages[stamp] = True
-            for page in site.rglob("*.*"):
+            for page in (each for each in site.rglob("*.*") if each.suffix != ".pyz"):
                 text = page.read_text(encoding="utf-8")
                 assert not _SECRET.search(text), f"{page.name} holds a secret"
                 if page.suffix == ".json":

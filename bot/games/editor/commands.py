@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from sqlalchemy import select
 
@@ -15,10 +14,9 @@ from bot.games.entries import seats
 from bot.games.mail import queue, resending
 from bot.games.mail.keys import KEY, tokens_in
 from bot.games.mail.posts import announce as post
-from bot.games.players import importing, roster
-from bot.games.players.erasure import erase
+from bot.games.players import roster
 from bot.games.restoring import marks
-from bot.games.rounds import attacks, ending, line_ups
+from bot.games.rounds import ending, line_ups
 from bot.games.trouble import incidents
 from bot.games.views import facts
 from bot.notices import edits, entries, log
@@ -99,37 +97,9 @@ def reinstate(turn: Turn, editor: str, player: Player, given: orders.OrderTime |
     _order_for(turn, editor, player, [Reinstate()], given)
 
 
-def import_players(turn: Turn, editor: str, rows: Sequence[importing.Row], year: int) -> list[dict[str, Any]]:
-    changes = importing.import_rows(turn, rows, year)
-    if count := sum(bool(each["added"] or each["changed"]) for each in changes):
-        log_act(turn, editor, log.Imported(count))
-    for each in changes:
-        # Otherwise an editor could get a rival's mail by importing a new address, and nobody would know.
-        if "email" in each["changed"]:
-            _tell_of_new_address(turn, editor, find(turn, each["name"]), each["changed"]["email"][0])
-    seats.offer_free_seats(turn)
-    return changes
-
-
-def add_player(turn: Turn, editor: str, name: str, email: str, points: int) -> None:
-    _check_name(name)
-    player = roster.enrol(turn, name, email)
-    importing.import_rows(turn, [importing.Row(1, name, email, points)], turn.games.year)
-    log_act(turn, editor, log.Added(name, points))
-    queue.tell(turn, player, edits.Added())
-    seats.offer_free_seats(turn)
-
-
-def change_address(turn: Turn, editor: str, player: Player, email: str) -> None:
-    if email == (old := player.email):
-        raise RefusalError(f"That is the address of {player.name} already.")
-    roster.set_address(turn, player, email)
-    _tell_of_new_address(turn, editor, player, old)
-
-
 def rename(turn: Turn, editor: str, player: Player, field: str, name: str) -> None:
     """The name of the player, the driver or the chariot. The records keep the old one."""
-    _check_name(name)
+    check_name(name)
     seat = turn.seat(player)
     old = player.name if field == "player" else seat and seat.entry.get(field)
     if not old:
@@ -253,32 +223,6 @@ def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
     return resending.resend_all(turn, mails)
 
 
-def forget(turn: Turn, editor: str, player: Player) -> None:
-    """A player who is still in the games is withdrawn from them."""
-    seat = turn.seat(player)
-    leaves = (
-        seat
-        and seat.state in (SeatState.INVITED, SeatState.SEATED, SeatState.STANDBY)
-        and turn.games.phase != Phase.OVER
-    )
-    erase(turn, player)
-    for pending in attacks.waiting(turn, player_id=player.id):
-        if not turn.games.rounds[pending.round - 1].started:
-            turn.session.delete(pending)
-    log_act(turn, editor, log.Forgotten(player.name), public=bool(leaves))
-    if seat and leaves:
-        seat.state = SeatState.WITHDRAWN
-        seats.offer_free_seats(turn)
-
-
-def _tell_of_new_address(turn: Turn, editor: str, player: Player, old: str | None) -> None:
-    """The old address and the site show it too, since whoever has the new one can order for the player."""
-    player.readdressed = log_act(turn, editor, log.AddressChanged(player.name)).id
-    if old:
-        queue.write_to_stranger(turn, old, [edits.AddressChangedAway(player.name)]).player_id = player.id
-    queue.tell(turn, player, edits.AddressChanged(), with_secrets=False)
-
-
 def _order_for(
     turn: Turn, editor: str, player: Player, wanted: Sequence[Order], given: orders.OrderTime | None
 ) -> None:
@@ -302,7 +246,7 @@ def _refuse_if_over(turn: Turn) -> None:
         raise RefusalError(f"These games are over.{cure}")
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if name_problem("player", name):
         raise RefusalError("A name needs 1 to 100 visible characters, and no mail address.")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.config import checked_address
 from bot.games.calendar import slots
 from bot.games.context import RefusalError, Turn
-from bot.games.editor import commands
+from bot.games.editor import commands, listing
 from bot.games.editor.finding import find
 from bot.games.orders import OrderTime
 from bot.games.views import facts
@@ -129,7 +129,7 @@ def add(desk: Desk, name: str, email: str, points: int = 0) -> str:
         address = checked_address(email)
     except ValueError as error:
         raise RefusalError(str(error)) from None
-    commands.add_player(desk.turn, desk.editor, " ".join(name.split()), address, points)
+    listing.add_player(desk.turn, desk.editor, " ".join(name.split()), address, points)
     return "Added."
 
 

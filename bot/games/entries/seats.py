@@ -192,7 +192,6 @@ def _seat_standbys(turn: Turn) -> None:
     ranks = {each.player.id: rank for rank, each in enumerate(general_list(turn))}
     ready.sort(key=lambda seat: (seat.queued or 0) if turn.is_open else ranks[seat.player_id])
     for seat in ready[: free_seats(turn)]:
-        seat.substitute = seat.substitute or not (turn.is_open or seat.had_turn)
         _seat(turn, seat)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from bot.games.calendar import slots
 from bot.games.context import RefusalError, Turn
-from bot.games.editor import commands
+from bot.games.editor import commands, listing
 from bot.games.editor.acts import log_act
 from bot.games.editor.finding import find
 from bot.games.mail.posts import announce
@@ -88,7 +88,7 @@ _BY_NAME = {
     log.Reinstated: commands.reinstate,
     log.Remitted: commands.remit,
     log.Struck: commands.strike,
-    log.Forgotten: commands.forget,
+    log.Forgotten: listing.forget,
 }
 
 
