@@ -75,14 +75,15 @@ def test_orders_changed_after_the_line_up_fail_though_the_round_is_played_anew(g
         differences({**forged, "seal": seal})
 
 
-def test_a_line_up_that_goes_out_late_names_a_round_ten_minutes_after_that(games):
+def test_a_line_up_that_goes_out_late_names_a_round_ten_minutes_after_that(ludi, games):
+    ludi("foreword", "Quirites!", on=games)
     games.post.down = True
     games.run(QUARTER)
     games.run(QUARTER + 2 * HOUR)
     games.post.down = False
     games.run(QUARTER + 3 * HOUR)
     assert timedelta(minutes=10) <= line_up(games).signed - games.now < timedelta(minutes=12)
-    assert games.records == []
+    assert (games.records, "Quirites!" in games.to(LIST)[-1]) == ([], True)
     games.run_to(QUARTER + 4 * HOUR)
     assert games.records[0]["beacon"]["round"] == line_up(games).beacon
 

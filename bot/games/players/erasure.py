@@ -14,6 +14,7 @@ from bot.registry.models import (
     LogLine,
     Outgoing,
     Player,
+    Quote,
     ReplyCount,
     Sending,
 )
@@ -26,6 +27,7 @@ def erase(turn: Turn, player: Player) -> None:
     theirs = {player.email, *session.scalars(select(Alias.email).where(Alias.player_id == player.id))}
     theirs.update(session.scalars(select(Outgoing.recipient).where(Outgoing.player_id == player.id)))
     session.execute(delete(Alias).where(Alias.player_id == player.id))
+    session.execute(delete(Quote).filter_by(player_id=player.id, kind="say", posted=None))
     player.email = None
     # An earlier address may be another player's by now.
     others = {

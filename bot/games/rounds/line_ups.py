@@ -35,6 +35,8 @@ def announce_line_up(turn: Turn, this: Round) -> None:
     desk = {player.id for address in turn.settings.mail.editors if (player := player_at(turn, address))}
     editors = [each["player"] for race in races for each in race if each["number"] in desk]
     story = this.story or {}
+    if foreword := turn.games.foreword or (story.get("foreword") if this.line_up else None):
+        turn.games.foreword, this.story = foreword, story | {"foreword": foreword}
     preview = text_of(story.get("preview", ()), stories.names(turn))
     post = mails.LineUp(
         facts.games(turn).rounds[this.number - 1], races, editors, sealed, preview, story.get("odds", [])
