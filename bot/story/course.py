@@ -20,6 +20,8 @@ def timeline_of(
     close = len(finish) > 1 and next(
         (each["close"] for each in events if each["kind"] == "Margin"), chance.random() < 0.45
     )
+    if all(lane["setup"] is None for lane in race["lanes"]):
+        return Timeline.of({}, [], book.laps, close=False)
     if any(event["kind"] == "Move" for event in events):
         return followed(events, finish, book.laps, close)
     if chart:

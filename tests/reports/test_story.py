@@ -4,12 +4,14 @@ import os
 import re
 from collections import Counter
 from itertools import pairwise
+from random import Random
 
 import pytest
 
 from bot.reports.phrase_book import built_in_phrases
 from bot.rules import nova_roma
 from bot.rules.rulebooks import RULEBOOKS
+from bot.story.course import timeline_of
 from bot.story.phrases import line_of
 from bot.story.timeline import SPINA, WALL, order_at, reaches
 from tests.season import read_before, season, texts_of
@@ -164,3 +166,11 @@ def test_a_patient_driver_does_not_lead_the_first_lap_of_eager_ones():
             tactics = {lane["lane"]: lane["setup"]["tactics"] for lane in told.race["lanes"] if lane["setup"]}
             first = min(tactics, key=lambda lane, told=told: reaches(told.timeline.paths[lane], 1))
             assert tactics[first] != 1 or set(tactics.values()) == {1}
+
+
+@pytest.mark.parametrize("rulebook", RULEBOOKS)
+def test_a_race_that_nobody_starts_has_an_empty_timeline(rulebook):
+    lanes = [{"lane": 1, "setup": None, "fate": "murdered"}]
+    race = {"lanes": lanes, "runnings": [{"events": []}], "results": [{"lane": 1, "place": None}]}
+    timeline = timeline_of(race, RULEBOOKS[rulebook], Random(0))
+    assert (timeline.paths, timeline.moments, timeline.laps[-1]) == ({}, [], [])
