@@ -1,5 +1,6 @@
 """The bytes of an outgoing mail. The standard library's generator would take five times as long."""
 
+import re
 from base64 import b64decode, encodebytes
 from binascii import b2a_qp
 from collections.abc import Sequence
@@ -75,7 +76,8 @@ def _part(content_type: str, text: str, file_name: str = "") -> str:
 
 
 def _shorter_encoding(text: bytes) -> tuple[str, bytes]:
-    quoted = b2a_qp(text)
+    # Lists put a ">" before a line that begins with "From ". A soft break hides it from them.
+    quoted = re.sub(rb"(?m)^From ", b"From=\n ", b2a_qp(text))
     if 3 * len(quoted) > 4 * len(text):
         # Text has CRLF line ends inside base64 too (RFC 2045, 6.8).
         packed = encodebytes(text.replace(b"\n", b"\r\n"))

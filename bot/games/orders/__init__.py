@@ -56,14 +56,20 @@ def carry_out(
 ) -> list[Notice]:
     """A player's `own` order ends their `stop`."""
     allowed, notices = screen(turn, player, orders, given)
-    # Never for a secret order alone, or the time of an upload would hint at it.
-    shown = any(_is_public(order) for order in allowed)
-    if shown and not (turn.games.site_due and turn.games.site_due <= turn.now):
-        turn.games.site_due = turn.now
+    was_shown = _is_shown(turn, player)
     if own and allowed and player.stopped:
         player.stopped = False
     done = [told for order in allowed for told in _rules(turn, order, given).carry_out(turn.seat_for(player))]
+    # Never for a secret order alone, or the time of an upload would hint at it.
+    if (was_shown or _is_shown(turn, player)) and any(map(_is_public, allowed)):
+        turn.games.site_due = min(turn.games.site_due or turn.now, turn.now)
     return [*done, *notices]
+
+
+def _is_shown(turn: Turn, player: Player) -> bool:
+    """On the website, which names no standby."""
+    seat = turn.seat(player)
+    return seat is not None and seat.state != SeatState.STANDBY
 
 
 def _is_public(order: Order) -> bool:
