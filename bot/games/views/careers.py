@@ -36,11 +36,7 @@ def feats(ledger: Ledger) -> list[dict[str, Any]]:
 def players(
     turn: Turn, ledger: Ledger, editions: Sequence[dict[str, Any]], years: Sequence[dict[str, Any]]
 ) -> dict[int, dict[str, Any]]:
-    """By number: all who have raced, entered or scored."""
-    numbers = {
-        *ledger.careers,
-        *(row["number"] for year in years for row in year["players"] if row["points"]),
-    }
+    """By number: all who have raced or entered."""
     lined_up = [
         chariot
         for each in editions
@@ -52,7 +48,7 @@ def players(
     names = dict(turn.session.execute(select(Player.id, Player.name)).all())
     words = turn.context.renderer.phrases()
     found: dict[int, dict[str, Any]] = {}
-    for number in sorted({*numbers, *present}):
+    for number in sorted({*ledger.careers, *present}):
         career = ledger.careers.get(number, Career())
         found[number] = {
             "name": names[number],
@@ -64,7 +60,7 @@ def players(
             "rivals": _rivals(number, career, ledger),
         }
     for year in years:
-        for row in (each for each in year["players"] if each["points"]):
+        for row in (each for each in year["players"] if each["points"] and each["number"] in found):
             found[row["number"]]["years"].append({"year": year["year"], **row})
     for edition in editions:
         for told in reversed(edition["history"]):
