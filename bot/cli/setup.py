@@ -128,16 +128,15 @@ def _one_games(dates: dict[str, Any], open_: bool, title: str | None, *, asking:
 
 
 def _year(shared: dict[str, str], now: datetime) -> str:
-    """The festivals that are left of this year or, if no open one is, the next year's too."""
+    """The festivals that are left of this year or, if no open one is, those of the next."""
     from bot.config import GamesSettings
 
     def left(year: int) -> list[dict[str, Any]]:
         tables = planning.festivals(year, shared)
         return [each for each in tables if not planning.is_past(GamesSettings.model_validate(each), now)]
 
-    return "".join(
-        map(planning.as_toml, this if len(this := left(now.year)) > 1 else left(now.year + 1))
-    ).strip()
+    this = left(now.year)
+    return "".join(map(planning.as_toml, this if len(this) > 1 else left(now.year + 1))).strip()
 
 
 def _keep_password(call: typer.Context, kind: str) -> None:

@@ -177,3 +177,8 @@ class Turn:
             return False
         self.session.add(AlreadyTold(key=key))
         return True
+
+    def one_more_today(self, most: int, *what: object) -> int | None:
+        """Counts one more of a kind, and returns its number in the day. None once there have been `most`."""
+        today = self.local(self.now).date()
+        return next((n for n in range(1, most + 1) if self.first_time(*what, today, n)), None)

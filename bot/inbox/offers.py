@@ -64,8 +64,7 @@ def _move(incoming: Incoming, hold: Hold) -> Notice:
 
 def _pass_on(incoming: Incoming, hold: Hold, text: str) -> Notice:
     turn = incoming.turn
-    today = turn.local(turn.now).date()
-    if not any(turn.first_time("passed on", today, n) for n in range(MOST_PASSED_A_DAY)):
+    if not turn.one_more_today(MOST_PASSED_A_DAY, "passed on"):
         return mailing.NotPassedOn()
     for editor in turn.settings.mail.editors:
         write_to_editor(turn, editor, [MailPassedOn(roster.name_at(turn, hold.address), hold.address, text)])

@@ -1,7 +1,7 @@
 """The story of one race: a question, what happened, and the answer."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.rules.record import RaceRecord, Record
 from bot.story import bookmakers, causes
@@ -26,6 +26,7 @@ class _Wish:
     facts: dict[str, str | Parts]
     at: float | None = None
     count: int | None = None
+    quote: tuple[int, str] | None = None  # its number and its text
     parts: Parts = field(default_factory=list)
 
 
@@ -126,14 +127,8 @@ class Telling:
         for lane in sorted(lanes, key=lambda each: not (angle and each["lane"] == angle.lane)):
             number, text = self._occasion.about.get(lane["number"], (0, ""))
             if number and lane["setup"] is not None and not memory.has_said(f"quote {number}"):
-                yield self._wish(
-                    "gates.about",
-                    WANTED,
-                    lane["lane"],
-                    quote=[("quote", number)],
-                    length=text,
-                    key=f"quote {number}",
-                )
+                wish = self._wish("gates.about", WANTED, lane["lane"], quote=[("quote", number)])
+                yield replace(wish, quote=(number, text))
                 break
         if len(self._race["runnings"]) > 1:
             yield self._wish("gates.again", MUST, lanes[0]["lane"], count=len(self._race["runnings"]))
@@ -201,22 +196,19 @@ class Telling:
             self._timeline.finish_time,
         )
         leads = [each for each in timeline.moments if each.kind in ("start", "lead", "inherits")]
+        late = finish[1:] and leads[-1].kind == "lead" and leads[-1].lap == occasion.book.laps
+        passed = leads[-1].rival if late else None
         if not finish:
             yield self._wish("finish.nobody" if self._styles else "finish.empty", MUST, 1, at=at)
         elif len(finish) == 1:
             yield self._wish("finish.alone", MUST, finish[0], at=at)
-        elif leads[-1].kind == "lead" and leads[-1].lap == occasion.book.laps:
+        elif late:
             flags: dict[str, str | Parts] = {"close" if timeline.close else "clear": ""}
-            yield self._wish("finish.late", MUST, finish[0], leads[-1].rival, at, None, **flags)
+            yield self._wish("finish.late", MUST, finish[0], passed, at, None, **flags)
         else:
             topic = "close" if timeline.close else "clear" if leads[1:] else "throughout"
             yield self._wish(f"finish.{topic}", MUST, finish[0], finish[1], at)
-        passed = (
-            leads[-1].rival
-            if finish[1:] and leads[-1].kind == "lead" and leads[-1].lap == occasion.book.laps
-            else None
-        )
-        if finish[1:] and passed is not None:
+        if passed is not None:
             yield self._wish(
                 "finish.pipped" if passed == finish[1] else "finish.second",
                 MUST if passed != finish[1] else SPARE,
@@ -253,18 +245,12 @@ class Telling:
                 *memory.fresh(wish.topic, wish.facts, rationed=rationed),
                 *(memory.plain(wish.topic, wish.facts) if wish.rank < SPARE else ()),
             ]
-            quoted = {
-                **names,
-                **{
-                    part: str(wish.facts["length"])
-                    for part in wish.facts.get("quote", ())
-                    if isinstance(part, tuple)
-                },
-            }
+            quoted = names | {("quote", wish.quote[0]): wish.quote[1]} if wish.quote else names
             for line in lines:
                 length = len(text_of([{"parts": line.filled(wish.facts)}], quoted).split())
                 if length <= room - owed or (wish.rank == MUST and (line.plain or wish in framing)):
                     wish.parts, room = line.filled(wish.facts), room - length
-                    for key in filter(None, (line.key, wish.facts.get("key"))):
-                        memory.spend(str(key))
+                    memory.spend(line.key)
+                    if wish.quote:
+                        memory.spend(f"quote {wish.quote[0]}")
                     break

@@ -1,6 +1,6 @@
 """One games after another."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
@@ -12,6 +12,14 @@ from bot.registry.models import Games, Phase
 def following(turn: Turn) -> ComingView | None:
     """The games that begin next, once the current ones are over."""
     return next(iter(coming(turn)), None) if turn.games.phase == Phase.OVER else None
+
+
+def next_due(turn: Turn) -> datetime | None:
+    """When the next step is due, be it of these games or the first of those that follow."""
+    if slot := slots.next_slot(turn):
+        return slot.due
+    games = following(turn)
+    return games.invitations if games else None
 
 
 def hand_over(turn: Turn, last: Games) -> None:

@@ -209,14 +209,12 @@ def resend(turn: Turn, editor: str, which: str) -> list[Outgoing]:
     """One mail by its number; or all that failed to reach a player or the list, or else their latest."""
     if which.isdecimal() and len(which) < 18:
         mails = list(turn.session.scalars(select(Outgoing).where(Outgoing.id == int(which))))
+    elif which.lower() in ("list", turn.settings.mail.list):
+        mails = resending.owed(turn, None)
+    elif "@" in which:
+        mails = resending.owed(turn, roster.player_at(turn, which.lower()) or which.lower())
     else:
-        to_list = which.lower() in ("list", turn.settings.mail.list)
-        whom = (
-            roster.player_at(turn, which.lower()) or which.lower()
-            if to_list or "@" in which
-            else find(turn, which)
-        )
-        mails = resending.owed(turn, None if to_list else whom)
+        mails = resending.owed(turn, find(turn, which))
     if not mails:
         raise RefusalError(f'No mail fits "{which}". Give a mail\'s number, a player\'s name, or "list".')
     log_act(turn, editor, log.Resent([mail.id for mail in mails]), public=False)

@@ -53,9 +53,7 @@ def forget(turn: Turn, editor: str, player: Player) -> None:
         and turn.games.phase != Phase.OVER
     )
     erase(turn, player)
-    for pending in attacks.waiting(turn, player_id=player.id):
-        if not turn.games.rounds[pending.round - 1].started:
-            turn.session.delete(pending)
+    attacks.take_back(turn, player.id)
     log_act(turn, editor, log.Forgotten(player.name), public=bool(leaves))
     if seat and leaves:
         seat.state = SeatState.WITHDRAWN

@@ -87,8 +87,7 @@ def brief_editors(turn: Turn, step: editors.Step) -> None:
 
 def tell_editors(turn: Turn, *notices: Notice, always: bool = False) -> bool:
     """Whether they are told. Unless the bot stops for it, they get only so many of these in a day."""
-    today = turn.local(turn.now).date()
-    number = next((n for n in range(1, MOST_ALARMS + 1) if turn.first_time("alarm", today, n)), None)
+    number = turn.one_more_today(MOST_ALARMS, "alarm")
     last = [editors.LastAlarmToday()] if number == MOST_ALARMS else []
     for editor in turn.settings.mail.editors if number or always else ():
         write_to_editor(turn, editor, [*notices, *last]).urgent = True

@@ -44,8 +44,7 @@ class Moving(AnyTime[Move]):
 
     def carry_out(self, seat: Seat) -> list[Notice]:
         turn, player, address = self.turn, seat.player, self.order.address
-        today = turn.local(turn.now).date()
-        if not any(turn.first_time("move", player.id, today, n) for n in range(MOST_MOVES_A_DAY)):
+        if not turn.one_more_today(MOST_MOVES_A_DAY, "move", player.id):
             return [mailing.TooManyMoves()]
         # The answer is the same for an address that is taken, or it would show whose that is.
         mail = turn.settings.mail

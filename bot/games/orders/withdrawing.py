@@ -24,9 +24,7 @@ class Withdrawing(Ordering[Withdraw]):
             seat.gave_up_seat = seat.state in (SeatState.INVITED, SeatState.SEATED)
         self.stamp(seat, WITHDRAWAL)
         seat.state = SeatState.WITHDRAWN
-        for pending in attacks.waiting(turn, player_id=seat.player_id):
-            if not rounds[pending.round - 1].started:
-                turn.session.delete(pending)
+        attacks.take_back(turn, seat.player_id)
         seats.offer_free_seats(turn)
         return [entries.Withdrawn(still_races=any(each.started and not each.finished for each in rounds))]
 

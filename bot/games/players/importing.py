@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.dialects.sqlite import insert
 
+from bot.games.calendar.year import following
 from bot.games.context import RefusalError, Turn
 from bot.games.players import roster
 from bot.games.players.erasure import trace_of
 from bot.games.players.standings import general_list
-from bot.games.views.coming import coming
-from bot.registry.models import Alias, Balance, Outgoing, Phase, Player
+from bot.registry.models import Alias, Balance, Outgoing, Player
 from bot.rules.names import look_of, name_key
 
 _BALANCE = insert(Balance)
@@ -45,11 +45,7 @@ def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, An
 
 def year_for(turn: Turn, rows: Sequence[Row]) -> int:
     """That of the games, unless it is January and the points must be from before it."""
-    year = (
-        following.year
-        if (following := next(iter(coming(turn)), None)) and turn.games.phase == Phase.OVER
-        else turn.games.year
-    )
+    year = games.year if (games := following(turn)) else turn.games.year
     today = turn.local(turn.now)
     january = (today.year, today.month) == (year, 1) and any(row.points for row in rows)
     if january and not any(each.points for each in general_list(turn, year)):

@@ -1,6 +1,6 @@
 """The general list of a year, and the table of the factiones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,22 +59,26 @@ def factiones(turn: Turn, year: int | None = None) -> list[dict[str, Any]]:
 
 
 def table(turn: Turn) -> Standings:
-    """The head of the year's general list. Players with equal points and wins share a place."""
+    """The head of the year's general list."""
     listed = [each for each in general_list(turn) if each.points][:SHOWN]
     players = [
-        {"place": place_of(each, listed), "name": each.player.name, "points": each.points} for each in listed
+        {"place": place, "name": each.player.name, "points": each.points}
+        for place, each in with_places(listed)
     ]
     return Standings(players, factiones(turn, turn.games.year))
 
 
 def rank(turn: Turn, player: Player) -> Rank:
     listed = general_list(turn)
-    own = next(each for each in listed if each.player is player)
-    return Rank(own.points, place_of(own, listed), len(listed))
+    place, own = next((place, each) for place, each in with_places(listed) if each.player is player)
+    return Rank(own.points, place, len(listed))
 
 
-def place_of(own: Listed, listed: Sequence[Listed]) -> int:
-    return 1 + sum((each.points, each.firsts) > (own.points, own.firsts) for each in listed)
+def with_places(listed: Sequence[Listed]) -> Iterator[tuple[int, Listed]]:
+    """Of a list that has the best first. Players with equal points and wins share a place."""
+    places: dict[tuple[int, int], int] = {}
+    for number, each in enumerate(listed, 1):
+        yield places.setdefault((each.points, each.firsts), number), each
 
 
 def closing_tables(turn: Turn) -> list[Notice]:

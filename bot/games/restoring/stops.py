@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from bot.games.calendar import slots, year
+from bot.games.calendar import year
 from bot.games.context import Turn
 from bot.games.restoring import marks
 from bot.games.trouble import incidents
@@ -48,8 +48,8 @@ def lacking_from_backup(turn: Turn) -> list[Mark]:
 
 def overdue_since(turn: Turn) -> datetime | None:
     """Only the games' own steps judge the clock: a server's may be as wrong as ours."""
-    slot, following, resumed = slots.next_slot(turn), year.following(turn), turn.games.resumed_at
-    if not (due := slot.due if slot else following.invitations if following else None):
+    due, resumed = year.next_due(turn), turn.games.resumed_at
+    if not due:
         return None
     counted_from = max(due, resumed) if resumed and resumed <= turn.now else due
     return due if turn.now - counted_from > LONGEST_OVERDUE else None

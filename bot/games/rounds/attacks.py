@@ -42,6 +42,13 @@ def drop(
     turn.session.delete(pending)
 
 
+def take_back(turn: Turn, player_id: int) -> None:
+    """Those of a player who leaves, for each round that has not started."""
+    for pending in waiting(turn, player_id=player_id):
+        if not turn.games.rounds[pending.round - 1].started:
+            turn.session.delete(pending)
+
+
 def carry_over(turn: Turn, skipped: Round, news: News) -> None:
     """An order for "the next round" passes over a skipped one, unless a later order stands there."""
     here, there = attack_subject(skipped.number), attack_subject(skipped.number + 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
-from bot.games.calendar import slots, year
+from bot.games.calendar import year
 from bot.games.context import Turn
 from bot.games.entries.calls import thin_field
 from bot.games.players.roster import name_at
@@ -80,8 +80,7 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
 
 
 def _of_reading(turn: Turn) -> Iterator[Found]:
-    mailbox, slot, following = mailbox_state(turn), slots.next_slot(turn), year.following(turn)
-    due = slot.due if slot else following.invitations if following else None
+    mailbox, due = mailbox_state(turn), year.next_due(turn)
     unread = turn.session.scalars(_UNREAD).all()
     if mailbox.failing_since and mailbox.error:
         refused = incidents.of(turn, "login imap")

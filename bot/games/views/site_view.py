@@ -105,17 +105,14 @@ def _year(turn: Turn, year: int) -> dict[str, Any]:
         for each in standings.general_list(turn, year)
         if each.points or (year == turn.games.year and each.player.email)
     ]
-    players, place = list[dict[str, Any]](), 0
-    for number, each in enumerate(listed, 1):
-        level = players and (players[-1]["points"], players[-1]["firsts"]) == (each.points, each.firsts)
-        place = place if level else number
-        players.append(
-            {
-                "number": each.player.id,
-                "name": each.player.name,
-                "points": each.points,
-                "firsts": each.firsts,
-                "place": place,
-            }
-        )
+    players = [
+        {
+            "number": each.player.id,
+            "name": each.player.name,
+            "points": each.points,
+            "firsts": each.firsts,
+            "place": place,
+        }
+        for place, each in standings.with_places(listed)
+    ]
     return {"year": year, "players": players, "factiones": standings.factiones(turn, year)}
