@@ -12,6 +12,8 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import update
+
 from bot import config
 from bot.demo.watching import WatchedRenderer
 from bot.games.context import Surroundings
@@ -21,6 +23,7 @@ from bot.games.settings.opening import open_context, take_up
 from bot.games.views.status import status
 from bot.notices.notice import Notice
 from bot.registry.connection import open_registry
+from bot.registry.models import Identity
 from bot.service import Service
 from bot.transport.failures import ServerError
 from bot.transport.mailbox import Mail, Position
@@ -123,9 +126,15 @@ def write_settings(folder, **changes):
 
 @cache
 def empty_registry():
-    """Migrating one for each test would take longer than most tests do."""
+    """Migrating one for each test would take longer than most tests do.
+
+    Its secret is fixed, so that a test which derives from it rolls the same dice in every run.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        open_registry(Path(folder, "empty")).dispose()
+        engine = open_registry(Path(folder, "empty"))
+        with engine.begin() as connection:
+            connection.execute(update(Identity).values(secret=bytes(32)))
+        engine.dispose()
         return Path(folder, "empty").read_bytes()
 
 

@@ -27,6 +27,7 @@ def test_a_wheel_built_from_the_sdist_plays_the_demo_outside_the_checkout(tmp_pa
         text=True,
     )
     assert (demo.returncode, demo.stderr) == (0, "")
-    assert "Best Charioteer: " in demo.stdout
+    # The demo rolls new dice each time, and now and then they wreck the whole field.
+    assert "Best Charioteer: " in demo.stdout or "Nobody reached the end" in demo.stdout
     assert "It is arranged: sabotage" in demo.stdout
     assert len(list((tmp_path / "games" / "mails").glob("*-to-forum.eml"))) >= 5
