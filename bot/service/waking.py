@@ -52,6 +52,8 @@ class Waker:
         finally:
             if self._watcher:
                 self._watcher.stop()
+            # A job that fires while the scheduler shuts down ends its thread with a traceback.
+            scheduler.remove_all_jobs()
             scheduler.shutdown(wait=False)
             service.mailbox.close()
 
