@@ -10,6 +10,7 @@ from bot.games.players.standings import general_list
 from bot.notices.announcements import Champion, NoWinner
 from bot.notices.attacks import AttackTaken
 from bot.notices.mails import LineUp, Results, Skipped
+from bot.notices.standings import ChampionFactio, Standings
 from bot.registry.models import Placing
 from bot.rules.dice import SeededDice, seed_hash
 from tests.stage import (
@@ -83,6 +84,7 @@ def test_a_final_that_nobody_finishes_has_no_winner(stage):
     stage.finish()
     assert stage.status["winner"] is None
     assert NoWinner(after_the_final=True) in stage.to(LIST)[-1]
+    assert (Standings in stage.to(LIST)[-1], ChampionFactio in stage.to(LIST)[-1]) == (True, False)
 
 
 def test_points_are_added_to_the_opening_balance_and_survive_another_import(entered):

@@ -88,7 +88,8 @@ def closing_tables(turn: Turn) -> list[Notice]:
     year = [each for each in turn.settings.all_games if each.season == turn.games.year and each.general_list]
     if any(each.id in (turn.games.upcoming or ()) for each in year) or (turn.is_open and len(year) < 2):
         return [shown]
-    best = shown.factiones[0]
+    if not (best := shown.factiones[0])["points"]:
+        return [shown]
     level = [
         each["factio"]
         for each in shown.factiones
