@@ -10,8 +10,10 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.games.context import Surroundings
+from bot.registry import connection
 from bot.transport import drand
 from tests.beacon import CHAIN, Relay
+from tests.prepared import prepared
 from tests.real_stage import RealStage
 from tests.servers import PASSWORD, Dovecot, has_dovecot
 from tests.stage import INVITATIONS, LETTERS, Stage
@@ -62,6 +64,12 @@ def no_public_relay(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """No test cuts the power."""
+    monkeypatch.setattr(connection, "_PRAGMAS", (*connection._PRAGMAS, "synchronous = OFF"))
+
+
+@pytest.fixture(autouse=True)
 def password(monkeypatch):
     monkeypatch.setenv("LUDI_PASSWORD", PASSWORD)
 
@@ -92,16 +100,13 @@ def ludi(tmp_path):
 @pytest.fixture
 def stage(new_stage):
     """The 2002 games with 20 listed players, just after the invitations."""
-    stage = new_stage()
-    stage.run(INVITATIONS)
-    return stage
+    return prepared(new_stage(), lambda stage: stage.run(INVITATIONS))
 
 
 @pytest.fixture
 def entered(stage):
     """The same, with all 16 entries in."""
-    stage.enter(range(16))
-    return stage
+    return prepared(stage, lambda stage: stage.enter(range(16)))
 
 
 @pytest.fixture(autouse=True)

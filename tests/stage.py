@@ -255,7 +255,7 @@ class ListSmtp:
 
 class Stage:
     def __init__(self, folder, players=20, seed=0, **settings):
-        self.folder, self.seed, self.settings = folder, seed, settings
+        self.folder, self.players, self.seed, self.settings = folder, players, seed, settings
         self.now, self.sent, self.written = INVITATIONS - timedelta(days=1), [], 0
         self.mailbox, self.post = self.servers()
         self.file = write_settings(folder, **self.settings)

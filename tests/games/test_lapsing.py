@@ -8,13 +8,14 @@ from bot.notices.entries import Corrected, Locked, Withdrawn
 from bot.notices.mails import Skipped
 from bot.notices.proof import HoldLapsed, QuestionClosed
 from bot.notices.seats import GamesCalledOff
+from tests.prepared import prepared
 from tests.stage import FINAL, QUARTER, RESULTS, SEMI, form, name
 
 
 @pytest.fixture
 def racing(entered):
     """Between the quarter-finals and the semi-finals, with a player who is still in."""
-    entered.run_to(QUARTER + RESULTS)
+    prepared(entered, lambda stage: stage.run_to(QUARTER + RESULTS))
     entered.n = entered.still_in()[0]
     entered.rival = "blue" if entered.n % 4 == 1 else "red"
     return entered

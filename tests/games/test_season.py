@@ -11,6 +11,7 @@ from bot.notices.entries import Banned, EntryConfirmed, NoLastTime, OnlyNamesCop
 from bot.notices.mails import Opening
 from bot.notices.problems import MemberDrives, WrongTotal
 from bot.notices.proof import AskedWhichGames
+from tests.prepared import prepared
 from tests.stage import INVITATIONS, LIST, form, name
 
 SIXES = {"speed": 6, "acceleration": 6, "turning": 6, "force": 6, "armour": 6, "final_tactics": None}
@@ -18,11 +19,12 @@ SIXES = {"speed": 6, "acceleration": 6, "turning": 6, "force": 6, "armour": 6, "
 
 @pytest.fixture
 def played(new_stage):
-    stage = new_stage(players=4, rules={"rerun_final": True})
-    stage.run(INVITATIONS)
-    stage.enter(range(4))
-    stage.finish()
-    return stage
+    def play(stage):
+        stage.run(INVITATIONS)
+        stage.enter(range(4))
+        stage.finish()
+
+    return prepared(new_stage(players=4, rules={"rerun_final": True}), play)
 
 
 def test_a_new_id_is_refused_while_games_are_running(entered):

@@ -105,3 +105,11 @@ def test_a_mail_whose_sending_could_not_be_recorded_is_not_repeated_while_the_bo
         stage.mail(0, form(0))
         assert (len(stage.run()), stage.ok) == (1, False)
     assert (stage.run(), stage.ok) == ([], True)
+
+
+def test_a_commit_waits_for_the_disk(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    engine = open_registry(tmp_path / "ludi.sqlite3")
+    with engine.connect() as connection:
+        assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+    engine.dispose()
