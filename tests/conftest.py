@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
 from typer.testing import CliRunner
 
 from bot.cli import app
@@ -22,6 +23,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+COMPILED, DIALECT = {}, create_engine("sqlite://").connect().dialect
 
 
 @pytest.fixture
@@ -64,8 +67,15 @@ def no_public_relay(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_waiting_for_the_disk(monkeypatch):
-    """No test cuts the power."""
+def quick_registries(monkeypatch):
+    """No test cuts the power, and none needs to compile again the SQL of the test before."""
+
+    def engine_like_the_first(*words, **options):
+        engine = create_engine(*words, execution_options={"compiled_cache": COMPILED}, **options)
+        engine.dialect = DIALECT  # which is part of the cache's keys
+        return engine
+
+    monkeypatch.setattr(connection, "create_engine", engine_like_the_first)
     monkeypatch.setattr(connection, "_PRAGMAS", (*connection._PRAGMAS, "synchronous = OFF"))
 
 
