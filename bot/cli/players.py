@@ -44,8 +44,8 @@ def import_(
 
     with (trying if dry_run else acting)(call) as turn:
         try:
-            rows = read_players(file)
-            changes = import_players(turn, TERMINAL, rows, year := year or year_for(turn, rows))
+            rows, headed = read_players(file)
+            changes = import_players(turn, TERMINAL, rows, year := year or year_for(turn, rows, headed))
         except RefusalError as error:
             raise RefusalError(f"{file.name}: {error}\nNothing was imported.") from None
     if as_json:
@@ -116,8 +116,10 @@ def export(
             for each in listed
             if each.player.email or each.player.forgotten is None
         ]
+        # Someone may have worked on the earlier export.
+        kept = file.replace(file.with_stem(f"{file.stem}.earlier")) if file.exists() else None
         write_players(file, rows)
-    typer.echo(f"Wrote {len(rows)} players to {file}.")
+    typer.echo(f"Wrote {len(rows)} players to {file}." + (f" The file before is now {kept}." if kept else ""))
 
 
 @players.command()

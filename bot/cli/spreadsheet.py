@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from bot.config import checked_address
@@ -30,12 +31,27 @@ _HEADINGS = {
 # A spreadsheet takes a cell that begins with one of these for a formula, unless an apostrophe comes first.
 _SIGNS = ("=", "+", "-", "@", "'")
 
+_FIRST_NAMES = "first name, given name, forename, praenomen, prenom, vorname"
+_LAST_NAMES = (
+    "surname, last name, family name, cognomen, cognome, apellido, apellidos, nachname, sobrenome, apelido"
+)
+_EITHER_HALF = ("name", "nomen", "nome", "nombre", "nom")
+_MOST_FAULTS = 10
+_FOUNDING_OF_ROME = 753
+
 _SUMS = ("total", "totals", "sum", "average", "totale", "summe", "summa", "somma", "gesamt")
 
 Table = list[list[str]]
 
 
-def read_players(path: Path) -> list[Row]:
+class Sheet(NamedTuple):
+    rows: list[Row]
+    year: int | None  # that the heading of the points names
+
+
+def read_players(path: Path) -> Sheet:
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise RefusalError(f'a {path.suffix} file cannot be read. Save it as xlsx or as "CSV UTF-8".')
     if path.stat().st_size > LARGEST_FILE:
         raise RefusalError(f"it is larger than {LARGEST_FILE // 1_000_000} MB. Keep only the players in it.")
     tables = _sheets(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _splittings(path)
@@ -45,16 +61,19 @@ def read_players(path: Path) -> list[Row]:
     if len(found) > 1 and path.suffix.lower() in (".xlsx", ".xlsm"):
         raise RefusalError("more than one sheet lists players. Save the right one as a file of its own.")
     table, (top, columns) = max(found, key=lambda each: len(each[1][1]))
-    rows = []
+    rows, faults = [], []
     for line, cells in enumerate(table[top + 1 :], top + 2):
         try:
             if any(cells) and cells != table[top]:
                 rows.append(_row(line, cells, columns, len(table[top])))
         except ValueError as error:
-            raise RefusalError(f"row {line}: {error}") from None
+            faults.append(f"row {line}: {error}")
+    if faults:
+        more = [f"There are {len(faults) - _MOST_FAULTS} more."] if faults[_MOST_FAULTS:] else []
+        raise RefusalError("\n".join([*faults[:_MOST_FAULTS], *more]))
     if not rows:
         raise RefusalError("there are no players below the headings.")
-    return rows
+    return Sheet(rows, _year_in(table[top][columns["points"]]) if "points" in columns else None)
 
 
 def is_an_export(path: Path) -> bool:
@@ -158,12 +177,37 @@ def _find_header(table: Table) -> tuple[int, dict[str, int]] | None:
                 raise RefusalError(f"row {top + 1} has more than one column for {column}. Keep one.")
         if "name" not in columns and not any("<" in cell for cell in below):
             raise RefusalError(f'row {top + 1} names no column for the whole name. Head one column "name".')
-        if "points" not in columns and any(
-            re.fullmatch(r"[\d.,]+", cell) for i, cell in enumerate(below) if i not in columns.values()
-        ):
-            raise RefusalError(f'row {top + 1} names no column for the points. Head that column "points".')
+        others = {keys[i]: cell for i, cell in enumerate(below[: len(keys)]) if i not in columns.values()}
+        if best.get("name") in _EITHER_HALF and _hold_half_a_name(others, below[columns["name"] :][:1]):
+            raise RefusalError(
+                f'row {top + 1} has a name in two columns. Give the whole name in one, headed "full name".'
+            )
+        spare = [cell for i, cell in enumerate(below) if i not in columns.values()]
+        for column, shape in (("points", r"[\d.,]+"), ("email", r"[^@]+@[^@\s]+\.[^@\s]+")):
+            if column not in columns and any(re.fullmatch(shape, cell[:300]) for cell in spare):
+                raise RefusalError(
+                    f'row {top + 1} names no column for the {column}. Head that column "{column}".'
+                )
         return top, columns
     return None
+
+
+def _hold_half_a_name(others: dict[str, str], name: Sequence[str]) -> bool:
+    """As "Surname" does beside "Name". With both halves there, "Name" is something else."""
+    halves = [
+        [others[key] for key in map(name_key, headings.split(",")) if key in others]
+        for headings in (_FIRST_NAMES, _LAST_NAMES)
+    ]
+    return not all(halves) and any(
+        name_key(cell) not in name_key("".join(name)) for half in halves for cell in half
+    )
+
+
+def _year_in(heading: str) -> int | None:
+    years = {int(each) for each in re.findall(r"(?<![\d/-])(?:19|2[0-9])\d\d(?![\d/-])", heading)}
+    return (
+        next((year - _FOUNDING_OF_ROME * (year >= 2700) for year in years), None) if len(years) == 1 else None
+    )
 
 
 def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> Row:

@@ -32,6 +32,7 @@ def listed(ludi):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("points", "points 2755,surname").replace(",7", ",7,Aurea"),
         unicodedata.normalize("NFD", CLEAN),
         "sep=;\n" + CLEAN.replace(",", ";").replace(";12", ";12,0"),
         "The general list, 2755\n\n" + CLEAN.replace("7\n", "7.0\n,,\n\n"),
@@ -91,6 +92,12 @@ def test_a_file_without_points_leaves_the_balance_alone(ludi, load):
         (CLEAN.replace("points", "laurels"), "names no column for the points"),
         ("name,email,points 2001,points 2002\nTitus,t@example.org,1,2", "more than one column for points"),
         ("name,email,points\n", "no players"),
+        (CLEAN.replace("email", "emial"), "names no column for the email"),
+        ("Name,Surname,Email\nLivia,Aurea,livia@example.org", "a name in two columns"),
+        ("Vorname;Name;Email\nLivia;Aurea;livia@example.org", "a name in two columns"),
+        (CLEAN.replace("points", "Points 2001"), "--year 2001 or --year 2002"),
+        (CLEAN.replace("points", "Points (2754)"), "--year 2001 or --year 2002"),
+        (CLEAN.replace(",7", ",x").replace(",12", ",y"), 'such as 12.\nrow 3: the points "y"'),
     ],
 )
 def test_one_fault_refuses_the_whole_file(ludi, load, content, words):
@@ -143,3 +150,46 @@ def test_a_january_import_is_asked_whose_points_they_are(ludi, new_stage, tmp_pa
     (file := tmp_path / "players.csv").write_text(CLEAN, encoding="utf-8")
     assert "--year 2001 or --year 2002" in ludi("players", "import", file, on=stage, status=1)
     ludi("players", "import", file, "--year", 2001, on=stage)
+
+
+def test_an_old_excel_file_is_named_as_the_cause(ludi, load, tmp_path):
+    (file := tmp_path / "players.xls").write_bytes(b"\xd0\xcf\x11\xe0")
+    assert "a .xls file cannot be read" in ludi("players", "import", file, status=1)
+
+
+@pytest.mark.parametrize("awards", [(-5,), (5,), (5, -2), (-5, -2), (5, 3)])
+def test_importing_a_sheet_or_an_export_again_keeps_the_points_that_an_editor_gave_or_took(
+    ludi, load, tmp_path, awards
+):
+    load(CLEAN)
+    ludi("points", "Livia", awards[0], "--reason", "Because.")
+    ludi("players", "export", export := tmp_path / "out.csv")
+    assert "0 changed" in ludi("players", "import", export)
+    for points in awards[1:]:
+        ludi("points", "Livia", points, "--reason", "Because.")
+    assert "0 changed" in ludi("players", "import", export) and "0 changed" in load(CLEAN)
+    assert ("Livia Aurea", "livia@example.org", 7 + sum(awards)) in listed(ludi)
+
+
+def test_another_registrys_export_imported_again_erases_no_points(ludi, load):
+    load(export := "name,email,points,of which earned\nLivia,livia@example.org,30,10\n")
+    ludi("points", "Livia", 3, "--reason", "Because.")
+    load(export)
+    assert listed(ludi) == [("Livia", "livia@example.org", 33)]
+
+
+@pytest.mark.parametrize("sheet", [CLEAN, CLEAN.replace("livia@example.org", "")])
+def test_an_import_never_brings_back_a_corrected_name(ludi, load, sheet):
+    load(CLEAN)
+    ludi("rename", "Livia", "--name", "Livia Maior")
+    assert "left alone  Livia Maior: the name" in load(sheet.replace(",7", ",8"))
+    assert listed(ludi) == [LISTED[0], ("Livia Maior", "livia@example.org", 8)]
+    assert "1 added" in load("name,email\nLivia Aurea,another@example.org")
+
+
+def test_an_export_keeps_the_one_that_it_replaces(ludi, load, tmp_path):
+    load(CLEAN)
+    ludi("players", "export", file := tmp_path / "out.csv")
+    file.write_bytes(edited := file.read_bytes() + b"Titus,titus@example.org,1\r\n")
+    ludi("players", "export", file)
+    assert ((tmp_path / "out.earlier.csv").read_bytes(), b"Titus" in file.read_bytes()) == (edited, False)

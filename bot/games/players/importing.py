@@ -11,7 +11,7 @@ from bot.games.calendar.year import following
 from bot.games.context import RefusalError, Turn
 from bot.games.players import roster
 from bot.games.players.erasure import trace_of
-from bot.games.players.standings import general_list
+from bot.games.players.standings import Listed, general_list
 from bot.registry.models import Alias, Balance, Outgoing, Player
 from bot.rules.names import look_of, name_key
 
@@ -43,9 +43,16 @@ def import_rows(turn: Turn, rows: Sequence[Row], year: int) -> list[dict[str, An
     return work.changes
 
 
-def year_for(turn: Turn, rows: Sequence[Row]) -> int:
-    """That of the games, unless it is January and the points must be from before it."""
+def year_for(turn: Turn, rows: Sequence[Row], headed: int | None) -> int:
+    """That of the games, unless the points are `headed` with another, or it is January and too early."""
     year = games.year if (games := following(turn)) else turn.games.year
+    if headed == year:
+        return year
+    if headed:
+        raise RefusalError(
+            f"the points are headed {headed}, but the games count for {year}. "
+            f"Say which list they are for, with --year {headed} or --year {year}."
+        )
     today = turn.local(turn.now)
     january = (today.year, today.month) == (year, 1) and any(row.points for row in rows)
     if january and not any(each.points for each in general_list(turn, year)):
@@ -54,6 +61,18 @@ def year_for(turn: Turn, rows: Sequence[Row]) -> int:
             f"Say whose they are, with --year {year - 1} or --year {year}."
         )
     return year
+
+
+def _opening_balance(row: Row, listed: Listed) -> int:
+    """An export's points include those earned. What this registry has booked itself must not count again."""
+    if row.points is None:
+        return listed.imported
+    outdated = row.earned != listed.earned and (
+        listed.imported == row.points or (listed.earned and listed.imported == row.points - row.earned)
+    )
+    # Points earned may be negative, by an editor's act.
+    booked = sorted([0, row.earned, listed.earned])[1]
+    return listed.imported if outdated else row.points - booked
 
 
 class _Import:
@@ -77,11 +96,28 @@ class _Import:
         self._former = {
             address: self._listed[number or 0].player for address, number in turn.session.execute(written_to)
         }
+        self._corrected = {
+            old: self._by_name.get(name_key(new)) for old, new in roster.corrected_names(turn).items()
+        }
         self._rows_of: dict[int, int] = {}  # by player number
         self._new: dict[str, Row] = {}  # by name key
         self._points: dict[int, int] = {}
 
     def take(self, row: Row) -> None:
+        """An import never undoes a forgetting, or a later change of name or address."""
+        if not (today := self._renamed(row)):
+            return self._take(row)
+        self._take(replace(row, name=today.name))
+        return self._note_left_alone(today, "the name, which has been corrected since")
+
+    def _renamed(self, row: Row) -> Player | None:
+        player = self._corrected.get(row.name)
+        if not isinstance(player, Player) or self._by_name.get(name_key(row.name), player) is not player:
+            return None
+        theirs = not row.email or player in (self._by_address.get(row.email), self._former_owner(row.email))
+        return player if theirs else None
+
+    def _take(self, row: Row) -> None:
         key = name_key(row.name)
         named, addressed = self._by_name.get(key), self._by_address.get(row.email)
         if named and addressed and named is not addressed:
@@ -112,15 +148,16 @@ class _Import:
         )
 
     def _leave_alone(self, player: Player, row: Row, *, by_name: bool) -> None:
-        """An import never undoes a forgetting, or a later change of address."""
-        count = len(self.changes)
         if player.email:
             self._update(player, replace(row, email=player.email, name=row.name if by_name else player.name))
-        if len(self.changes) == count:
-            self.changes.append({"name": player.name, "added": False, "changed": {}})
-        self.changes[-1]["left_alone"] = (
-            "the address, which has been changed since" if player.email else "forgotten"
+        self._note_left_alone(
+            player, "the address, which has been changed since" if player.email else "forgotten"
         )
+
+    def _note_left_alone(self, player: Player, what: str) -> None:
+        if not self.changes or self.changes[-1]["name"] != player.name:
+            self.changes.append({"name": player.name, "added": False, "changed": {}})
+        self.changes[-1].setdefault("left_alone", what)
 
     def store(self) -> None:
         session = self.turn.session
@@ -142,8 +179,7 @@ class _Import:
 
     def _update(self, player: Player, row: Row) -> None:
         listed, self._rows_of[player.id] = self._listed[player.id], row.line
-        # Points that this registry has booked already must not be counted again.
-        points = listed.imported if row.points is None else row.points - min(row.earned, listed.earned)
+        points = _opening_balance(row, listed)
         pairs: dict[str, list[Any]] = {
             "name": [player.name, row.name],
             "email": [player.email, row.email or player.email],

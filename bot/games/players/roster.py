@@ -5,7 +5,8 @@ from sqlalchemy.orm import Session
 
 from bot.games.context import RefusalError, Turn
 from bot.games.mail.keys import QUESTION
-from bot.registry.models import Alias, Bounce, Hold, Key, Player
+from bot.notices.log import Renamed
+from bot.registry.models import Alias, Bounce, Hold, Key, LogLine, Player
 from bot.rules.names import look_of, name_key
 from bot.rules.orders import Enter, of_kind
 
@@ -96,3 +97,14 @@ def rename(turn: Turn, player: Player, name: str) -> None:
     player.name, player.name_key = name, name_key(name)
     if (seat := turn.seat(player)) and seat.entry:
         seat.entry = {**seat.entry, "player": name}
+
+
+def corrected_names(turn: Turn) -> dict[str, str]:
+    """Today's name for each former one, for what holds a name and no number."""
+    corrected: dict[str, str] = {}
+    for act in turn.session.scalars(select(LogLine.facts).filter_by(what=Renamed.code).order_by(LogLine.id)):
+        if act["field"] == "player":
+            corrected = {old: act["new"] if new == act["old"] else new for old, new in corrected.items()}
+            corrected[act["old"]] = act["new"]
+            corrected.pop(act["new"], None)
+    return corrected

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.games.context import Turn
-from bot.games.players import quotes, standings
+from bot.games.players import quotes, roster, standings
 from bot.games.rounds import stories
 from bot.games.rounds.contenders import next_races, still_in
 from bot.games.views import careers, facts
@@ -22,7 +22,7 @@ _WHY_OFF = {kind.code: kind for kind in kinds_of(announcements.WhyCalledOff)}
 
 def site_view(turn: Turn) -> dict[str, Any]:
     """The newest games come first."""
-    rows, corrected = stories.all_games(turn), _corrected_names(turn)
+    rows, corrected = stories.all_games(turn), roster.corrected_names(turn)
     editions = [_edition(replace(turn, games=row), corrected) for row in reversed(rows)]
     years = {row.year for row in rows} | set(turn.session.scalars(select(Balance.year).distinct()))
     lists = [_year(turn, year) for year in sorted(years, reverse=True)]
@@ -75,20 +75,6 @@ def _edition(turn: Turn, corrected: dict[str, str]) -> dict[str, Any]:
             {"at": turn.local(act.at), "what": _act(act, corrected)} for act in turn.session.scalars(acts)
         ],
     }
-
-
-def _corrected_names(turn: Turn) -> dict[str, str]:
-    """Each player's former names, for what holds a name and no number."""
-    corrected: dict[str, str] = {}
-    for act in turn.session.scalars(
-        select(LogLine.facts).filter_by(what=log.Renamed.code).order_by(LogLine.id)
-    ):
-        if act["field"] == "player":
-            corrected = {old: act["new"] if new == act["old"] else new for old, new in corrected.items()} | {
-                act["old"]: act["new"]
-            }
-            corrected.pop(act["new"], None)
-    return corrected
 
 
 def _act(line: LogLine, corrected: dict[str, str]) -> log.Logged | log.NameCorrected:
