@@ -41,10 +41,13 @@ def import_(
     from bot.games.context import RefusalError
     from bot.games.editor.listing import import_players
     from bot.games.players.importing import year_for
+    from bot.games.restoring.replay import repeating
+    from bot.notices import log
 
     with (trying if dry_run else acting)(call) as turn:
         try:
             rows, headed = read_players(file)
+            repeating(turn, log.Imported)
             changes = import_players(turn, TERMINAL, rows, year := year or year_for(turn, rows, headed))
         except RefusalError as error:
             raise RefusalError(f"{file.name}: {error}\nNothing was imported.") from None
@@ -131,8 +134,11 @@ def add(
 ) -> None:
     """Add one player to the general list."""
     from bot.games.editor import desk
+    from bot.games.restoring.replay import repeating
+    from bot.notices import log
 
     with acting(call) as turn:
+        repeating(turn, log.Added, name)
         done = desk.add(desk.Desk(turn, TERMINAL), name, _address(email), points)
     typer.echo(done)
 
@@ -142,9 +148,12 @@ def address(call: typer.Context, player: Who, email: str) -> None:
     """Change a player's address. Both the old and the new one are told."""
     from bot.games.editor import listing
     from bot.games.editor.finding import find
+    from bot.games.restoring.replay import repeating
+    from bot.notices import log
 
     with acting(call) as turn:
-        listing.change_address(turn, TERMINAL, found := find(turn, player), _address(email))
+        repeating(turn, log.AddressChanged, (found := find(turn, player)).name)
+        listing.change_address(turn, TERMINAL, found, _address(email))
     typer.echo(f"Changed for {found.name}. The bot will tell the player.")
 
 

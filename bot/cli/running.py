@@ -72,6 +72,8 @@ def _print_status(state: dict[str, Any]) -> None:
         ("games", f"{state['title']} ({state['id']})"),
         ("phase", "called off" if state["called_off"] else state["phase"]),
     ]
+    if state["stopped"]:
+        rows.append(("stopped", "the bot waits for an editor; `ludi overview` says why"))
     if step := state["next"]:
         waits = " (waits until the last step's mail has gone out)" if step["waits_for_smtp"] else ""
         rows.append(("next", f"{step['round'] or ''} {step['step']}, {said(step['due'])}{waits}".strip()))

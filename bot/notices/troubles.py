@@ -105,6 +105,12 @@ class Behind(Stop):
 class NotReproduced(Stop):
     step: Notice = sample(TakenOver())
     lost: Sequence[Notice] = sample((TakenOver(),))
+    backup: str | None = sample("ludi-backups/000012.sqlite3")  # one that holds the step
+
+
+class ActToRepeat(Stop):
+    act: Notice = sample(TakenOver())
+    backup: str | None = sample("ludi-backups/000012.sqlite3")
 
 
 class LongOverdue(Stop):

@@ -26,6 +26,8 @@ from bot.transport.mailbox import Mailbox
 from bot.transport.marks import MarkFolder
 from bot.transport.smtp import SmtpSender
 
+_STOPPED = "The bot has stopped, and waits for an editor. `ludi overview` says why."
+
 log = logging.getLogger("ludi")
 
 
@@ -133,6 +135,7 @@ class Service:
             Read(self.context, self.mailbox).commands_only()
             stop = self._stop()
         if stop:
+            log.warning(_STOPPED)
             return None
         self._signed = beacon.fetch_signature(self.context)
         try:
@@ -141,6 +144,7 @@ class Service:
         except replay.NotReproducedError as error:
             with self.context.turn() as turn:
                 incidents.note(turn, incidents.REPLAY, str(error))
+            log.warning(_STOPPED)
             return None
         return read
 

@@ -104,6 +104,10 @@ class Guard:
 
 
 def save_backup(context: Context, *, replacing: bool = False) -> bool:
+    """None is made during a replay: it would pass for whole, and push out a backup that is."""
+    with context.turn() as turn:
+        if replay.expected(turn):
+            return False
     failure = None
     try:
         backups.save(context.settings.storage.database, replacing=replacing)

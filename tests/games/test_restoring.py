@@ -8,6 +8,7 @@ import pytest
 
 from bot.games.context import Surroundings
 from bot.notices import attacks, editors, mails, troubles
+from bot.registry.backups import KEPT
 from bot.transport.marks import FOLDER
 from tests.real_stage import RealStage
 from tests.stage import (
@@ -21,6 +22,7 @@ from tests.stage import (
     SECOND,
     SEMI,
     address,
+    form,
     name,
     rounds_from,
 )
@@ -140,6 +142,52 @@ def test_an_entry_that_an_editor_typed_can_be_typed_again_to_let_the_replay_thro
     ludi("enter", name(0), "Tactics: 1", on=stage)
     ludi("resume", on=stage)
     assert stage.records == records
+
+
+@pytest.mark.parametrize("act", ["add", "import", "address"])
+def test_the_replay_waits_for_a_lost_act_that_decides_whose_mail_is(ludi, stage, tmp_path, act):
+    (sheet := tmp_path / "more.csv").write_text(f"name,email,points\n{name(8)},{address(8)},1\n")
+    words = {"add": (name(8), address(8)), "import": (sheet,), "address": (name(7), address(8))}[act]
+    stage.write(6, "I withdraw", stage.to(6)[0])
+    ludi("players", act, *words, on=stage)
+    stage.run()
+    stage.reply(8, form(7 if act == "address" else 8, driver="Novus"))
+    stage.run_to(QUARTER + RESULTS)
+    records, sent = stage.records, len(stage.to(8))
+    assert "Novus" in str(records)
+    stage.restore(stage.copy)
+    assert "Give that command again" in " ".join(ludi("resume", on=stage, status=1).split())
+    ludi("players", act, *words, on=stage)
+    ludi("resume", on=stage)
+    assert not [mail for mail in stage.run() if editors.ActsLost in mail]
+    assert (stage.records, stage.ok, len(stage.to(8))) == (records, True, sent)
+
+
+def test_the_replay_goes_on_without_an_act_that_the_editor_cannot_repeat(ludi, stage):
+    stage.run_to(QUARTER)
+    ludi("players", "add", name(8), address(8), on=stage)
+    stage.run_to(QUARTER + RESULTS)
+    stage.restore(stage.copy)
+    ludi("resume", on=stage, status=1)
+    ludi("resume", on=stage)
+    assert (editors.ActsLost in stage.run()[0], len(stage.records)) == (True, 1)
+
+
+def test_a_replay_that_is_stuck_keeps_and_names_the_backup_that_is_whole(ludi, stage, caplog):
+    for n, tactics in enumerate((1, 2)):
+        ludi("enter", name(n), f"Tactics: {tactics}", on=stage)
+    stage.run_to(QUARTER + RESULTS)
+    stage.restore(stage.copy, losing_backups=False)
+    whole = max((stage.folder / "ludi-backups").iterdir())
+    ludi("resume", on=stage, status=1)
+    ludi("enter", name(0), "Tactics: 1", on=stage)
+    for n in range(KEPT):
+        ludi("foreword", n, on=stage)
+    stop = stage.run()[0].said(troubles.NotReproduced)
+    assert (stop.backup, [each.act.name for each in stop.lost]) == (str(whole), [name(1)])
+    assert ludi("status", "--json", on=stage)["stopped"] and "has stopped" in caplog.text
+    stage.restore(whole, losing_backups=False)
+    assert (stage.run(), stage.ok, len(stage.records)) == ([], True, 1)
 
 
 def test_a_new_registry_does_not_proclaim_the_same_games_again(stage):

@@ -94,6 +94,8 @@ class Season:
         elif isinstance(stop, troubles.NotReproduced):
             assert world.command("call-off", "--yes"), world.printed.getvalue()
         elif stop and not world.skew:
+            if isinstance(stop, troubles.ActToRepeat) and stop.act.act.code == "added":
+                world.command("players", "add", "Novus 30", address(30))
             world.command("resume")
 
     def cure_everything(self):

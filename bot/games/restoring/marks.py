@@ -37,6 +37,8 @@ def leave(turn: Turn, kind: Kind, name: str, after: datetime, **facts: Any) -> N
         # An editor's mail has been read again after a restore. The replay still has to pass its mark.
         known.body = {**known.body, "redone": True}
         return
+    for lost in [each for each in in_state(turn, MarkState.LOST) if each.body["facts"] == facts][:1]:
+        lost.state = MarkState.WRITTEN  # the editor has repeated it
     body: Body = {
         "name": name,
         "games": turn.games.id,

@@ -15,8 +15,9 @@ from bot.games.restoring import marks, stops
 from bot.games.trouble import incidents
 from bot.notices import log, mails
 from bot.notices.editors import ActsLost
-from bot.notices.troubles import NotReproduced
+from bot.notices.troubles import ActToRepeat, NotReproduced
 from bot.registry.models import Mark, MarkState, Outgoing, Phase, Sending
+from bot.rules.names import name_key
 
 REDONE_BY = "the replay of a lost act"
 
@@ -36,9 +37,11 @@ def resume(turn: Turn, editor: str) -> None:
         queued = update(Outgoing).where(Outgoing.state == Sending.QUEUED, ~Outgoing.urgent)
         turn.session.execute(queued.values(state=Sending.SENT, sent=Outgoing.written))
         turn.games.briefings = []
+    if isinstance(stop, ActToRepeat) and (waiting := expected(turn)):
+        waiting.body = {**waiting.body, "asked": True}
     incidents.clear(turn, incidents.REPLAY)
     turn.games.resumed_at = turn.now
-    if not (missing or isinstance(stop, NotReproduced)):
+    if not (missing or isinstance(stop, NotReproduced | ActToRepeat)):
         log_act(turn, editor, log.Resumed(), public=False)
 
 
@@ -52,8 +55,21 @@ def rewind(turn: Turn, moment: datetime) -> None:
         turn.now, turn.already_sent = min(turn.now, moment), mark.delivered
 
 
+def repeating(turn: Turn, kind: type[log.Act], name: str = "") -> None:
+    """If the replay waits for this very act, the turn takes its place in the past."""
+    if isinstance(stops.stop(turn), ActToRepeat) and (mark := expected(turn)):
+        body = marks.body_of(mark)
+        act = log.restored(body["facts"]["what"], body["facts"]["facts"])
+        if isinstance(act, kind) and name_key(vars(act).get("name", "")) == name_key(name):
+            rewind(turn, datetime.fromisoformat(body["at"]))
+            turn.redoing, mark.body = True, {**mark.body, "redone": True}
+
+
 def redo_act(turn: Turn, mark: Mark) -> bool:
-    """Whether it could be. A mark does not hold what an editor typed for a player, or an address."""
+    """Whether it could be. A mark does not hold what an editor typed for a player, or an address.
+
+    Raises NotReproducedError, once, for an act that decides whose the later mail is.
+    """
     body = marks.body_of(mark)
     if mark.body.get("redone"):
         return True
@@ -72,6 +88,8 @@ def redo_act(turn: Turn, mark: Mark) -> bool:
             case log.Postponed():
                 slots.move(turn, act.days)
                 log_act(turn, REDONE_BY, act)
+            case log.Added() | log.Imported() | log.AddressChanged() if not mark.body.get("asked"):
+                raise NotReproducedError(mark.name)
             case _:
                 return isinstance(
                     act, log.Announced | log.DatesEdited | log.Pasted | log.Resumed | log.Resent

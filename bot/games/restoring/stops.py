@@ -22,8 +22,10 @@ def stop(turn: Turn) -> troubles.Stop | None:
         return behind(turn, list(missing))
     if failed := incidents.of(turn, incidents.REPLAY):
         mark = turn.session.scalars(select(Mark).filter_by(name=failed.error)).one()
+        if marks.body_of(mark)["kind"] == "act":
+            return troubles.ActToRepeat(described(mark), _backup_with(turn, [mark]))
         lost = [described(each) for each in marks.in_state(turn, MarkState.LOST)]
-        return troubles.NotReproduced(described(mark), lost[-_MOST_NAMED:])
+        return troubles.NotReproduced(described(mark), lost[-_MOST_NAMED:], _backup_with(turn, [mark]))
     if due := overdue_since(turn):
         return troubles.LongOverdue(turn.local(due))
     return None
@@ -31,10 +33,16 @@ def stop(turn: Turn) -> troubles.Stop | None:
 
 def behind(turn: Turn, missing: list[Mark]) -> troubles.Behind:
     newest = backups.newest(turn.settings.storage.database)
-    names = {mark.name for mark in missing}
-    whole = newest is not None and names <= {body["name"] for _, body in backups.marks_in(newest)}
+    whole = _backup_with(turn, missing) is not None
     named = [described(mark) for mark in missing[-_MOST_NAMED:]]
     return troubles.Behind(named, str(newest) if newest else None, backup_is_enough=whole)
+
+
+def _backup_with(turn: Turn, wanted: list[Mark]) -> str | None:
+    """The newest, if it holds them all."""
+    newest = backups.newest(turn.settings.storage.database)
+    held = {body["name"] for _, body in backups.marks_in(newest)} if newest else set()
+    return str(newest) if held >= {mark.name for mark in wanted} else None
 
 
 def lacking_from_backup(turn: Turn) -> list[Mark]:

@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, func, select
 
 from bot.games.calendar import slots
 from bot.games.context import Turn
+from bot.games.restoring import stops
 from bot.games.views import facts
 from bot.games.views.coming import coming
 from bot.notices import log
@@ -93,6 +94,7 @@ def status(turn: Turn) -> dict[str, Any]:
             | {"invitations": shown(turn, each.invitations), "first_race": shown(turn, each.first_race)}
             for each in coming(turn)
         ],
+        "stopped": stops.stop(turn) is not None,
         "last_read": shown(turn, mailbox_state(turn).read),
         "mailbox_error": mailbox_state(turn).error,
         "unsent": mails.get(Sending.QUEUED, 0),
