@@ -7,6 +7,7 @@ from bot.games.mail.keys import QUESTION
 from bot.games.orders import asking
 from bot.games.orders.asking import Asking
 from bot.games.players.roster import player_at
+from bot.games.views.secrecy import is_only_dirty
 from bot.inbox.incoming import Incoming
 from bot.inbox.replies import reply_to_player, reply_to_stranger
 from bot.notices import log, mailing, proof
@@ -53,12 +54,20 @@ def settle(incoming: Incoming, hold: Hold, player: Player) -> log.MailOutcome:
     elif incoming.reading.answer:
         given = incoming.given if hold.offer else orders.OrderTime.of(hold)
         notices = orders.carry_out(incoming.turn, player, hold.orders, given)
-        notices, outcome = [*notices, *_add_alias(incoming, player, hold.writer)], log.Confirmed()
+        notices, outcome = (
+            [*notices, *_add_alias(incoming, player, hold.writer)],
+            logged(hold, log.Confirmed()),
+        )
     else:
-        notices, outcome = [mailing.NotThisTime() if hold.offer else proof.HoldDropped()], log.Dropped()
+        notices = [mailing.NotThisTime() if hold.offer else proof.HoldDropped()]
+        outcome = logged(hold, log.Dropped())
     hold.close()
     reply_to_player(incoming, player, True, notices)
     return outcome
+
+
+def logged(hold: Hold, outcome: log.MailOutcome) -> log.MailOutcome:
+    return log.Answered() if is_only_dirty(hold) else outcome
 
 
 def ask_again(hold: Hold | None) -> Hold | None:

@@ -18,6 +18,8 @@ from bot.registry.models import Bounce, Hold, LogLine, Offer, Phase, Player
 from bot.rules.names import name_key
 from bot.rules.orders import Unsubscribe
 
+_LONGEST_REQUEST = 20  # words; spam asks for help too, but at length
+
 
 def answer(incoming: Incoming) -> log.MailOutcome:
     turn, reading = incoming.turn, incoming.reading
@@ -62,7 +64,10 @@ def answer(incoming: Incoming) -> log.MailOutcome:
 def _is_about_the_games(incoming: Incoming) -> bool:
     """Of a stranger's mail. The rest is spam, and an answer would go to whomever that is in the name of."""
     reading, games = incoming.reading, incoming.turn.games
-    if reading.our_subject or incoming.keys or incoming.parent or reading.certain or len(reading.fields) > 2:
+    if reading.our_subject or incoming.keys or incoming.parent:
+        return True
+    asks = reading.asks and len(reading.text.split()) <= _LONGEST_REQUEST
+    if reading.certain or asks or len(reading.fields) > 2:
         return True
     return is_on_topic(f"{incoming.envelope.subject}\n{reading.text}", games.title, games.subject)
 
@@ -109,7 +114,7 @@ def _answer_player(
         asking = offers.offer_to_pass_on(incoming, player.email)
     reply_to_player(incoming, player, proven, notices, asking)
     if hold:
-        return log.Held()
+        return holds.logged(hold, log.Held())
     return log.NotUnderstood() if _is_lost(reading) else log.Answered()
 
 

@@ -93,3 +93,13 @@ def test_an_import_undoes_neither_a_forgetting_nor_a_change_of_address(ludi, sta
     assert [each["email"] for each in ludi("players", "list", "--json", on=stage)[:2]] == [None, MINE]
     with stage.context.engine.connect() as registry:
         assert address(0) not in "".join(registry.connection.driver_connection.iterdump())
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_neither_overview_nor_log_shows_that_a_dirty_action_is_held(ludi, stage, answer):
+    stage.write(0, f"{form(0)}\nSabotage: red")
+    stage.write(1, form(1))
+    assert ludi("overview", "--json", on=stage)["held"] == []
+    stage.reply(0, answer)
+    stage.reply(1, "status")
+    assert [line["what"] for line in ludi("log", "--last", 4, "--json", on=stage)] == ["answered"] * 4

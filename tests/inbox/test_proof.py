@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bot.games.players.importing import Row, import_rows
+from bot.notices.answers import Help
 from bot.notices.attacks import AttackTaken
 from bot.notices.entries import Corrected, EntryConfirmed, EntryOnStandby, Replaced, Unchanged
 from bot.notices.newcomers import NotListed
@@ -231,3 +232,13 @@ def test_mail_from_before_the_games_were_set_or_a_strangers_about_other_things_g
     assert len(stage.run(INVITATIONS)) == 18
     assert stage.write(FORGER, "Name: Bob\nBuy now!", Subject="Offer") == []
     assert EntryConfirmed in stage.write(0, form(0), Subject="my chariot")[0]
+
+
+@pytest.mark.parametrize("entry", ["open", "invitation"])
+def test_a_stranger_who_asks_for_help_is_answered_under_any_subject(new_stage, entry):
+    stage = new_stage(players=2, games={"entry": entry})
+    stage.run(INVITATIONS)
+    for subject, text in (("Hi", "help"), (None, "Help!"), ("help", "")):
+        assert Help in stage.write(FORGER, text, Subject=subject)[0]
+    assert len(stage.write(FORGER, "Hello, how can I take part?", Subject="Question")) == 1
+    assert stage.write(FORGER, "Please help me to move my late uncle's gold. " * 3, Subject="help") == []

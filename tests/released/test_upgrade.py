@@ -144,6 +144,9 @@ def test_no_row_is_lost(either):
 def test_the_commands_give_the_figures_that_they_gave(ludi, either):
     for line in either.printed["log"]:
         del line["why"]  # a sentence, which may be reworded
+    # These holds are kept, as another test shows, but the editors are no longer told of them.
+    for kind in either.facts["questions"].keys() & {"attack", "cancelling"}:
+        either.printed["overview"]["held"].remove(either.name_of(either.facts["questions"][kind]))
     for command, old in either.printed.items():
         assert cut_to(old, ludi(*command.split(), "--json", on=either)) == old, command
 

@@ -10,6 +10,7 @@ from bot.games.players import quotes
 from bot.games.players.roster import name_at
 from bot.games.trouble.finding import Found
 from bot.games.views import facts
+from bot.games.views.secrecy import is_only_dirty
 from bot.notices import log
 from bot.notices import overview as told
 from bot.notices.notice import Notice
@@ -23,9 +24,7 @@ _NOT_UNDERSTOOD = (log.NotUnderstood.code, log.Repeated.code)
 def overview(turn: Turn) -> told.Overview:
     entering = turn.games.phase == Phase.ENTRIES
     standbys = turn.seats(SeatState.STANDBY) if entering else []
-    held = (
-        select(Hold.address).where(Hold.games_id == turn.games.id, Hold.open, Hold.offer.is_(None)).distinct()
-    )
+    held = turn.session.scalars(select(Hold).filter_by(games_id=turn.games.id, open=True, offer=None))
     latest = select(func.max(LogLine.id)).filter_by(games_id=turn.games.id).group_by(LogLine.who)
     lost = select(LogLine.who).where(LogLine.id.in_(latest), LogLine.what.in_(_NOT_UNDERSTOOD))
     return told.Overview(
@@ -43,7 +42,7 @@ def overview(turn: Turn) -> told.Overview:
             seat.player.name for seat in standbys if seat.entry and not turn.book.complete(seat.entry)
         ],
         withdrawn=[seat.player.name for seat in turn.seats(SeatState.WITHDRAWN)],
-        held=_names(turn, held),
+        held=sorted({name_at(turn, hold.address) for hold in held if not is_only_dirty(hold)}),
         not_understood=_names(turn, lost),
         foreword=turn.games.foreword,
     )

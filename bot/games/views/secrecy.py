@@ -1,6 +1,10 @@
-"""An address that an editor has set is never shown the tactics or dirty actions that were ordered before."""
+"""What is kept from an editor who races.
 
-from bot.registry.models import Player, Seat
+An address that an editor has set is never shown the tactics or dirty actions that were ordered before.
+"""
+
+from bot.registry.models import Hold, Player, Seat
+from bot.rules.orders import Attack, CancelAttack
 from bot.rules.rulebook import Entry, Rulebook
 
 
@@ -24,3 +28,8 @@ def withheld_fields(book: Rulebook, seat: Seat | None) -> list[str]:
 def shown_entry(book: Rulebook, seat: Seat | None) -> Entry:
     withheld = withheld_fields(book, seat)
     return {name: value for name, value in (seat.entry if seat else {}).items() if name not in withheld}
+
+
+def is_only_dirty(hold: Hold) -> bool:
+    """Editors hear nothing of such a hold: beside an entry that went through, it could be nothing else."""
+    return bool(hold.orders) and all(isinstance(each, Attack | CancelAttack) for each in hold.orders)
