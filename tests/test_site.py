@@ -1,3 +1,4 @@
+import gzip
 import re
 import subprocess
 import sys
@@ -98,12 +99,18 @@ def test_the_program_on_the_site_checks_a_record_without_ludi(entered):
     site = entered.folder / "site"
     record = site / "records/maximi-2755/quarter.json"
 
-    def run():
+    def run(record=record):
         return subprocess.run(
             [sys.executable, "-IS", site / "verify.pyz", record], capture_output=True, text=True
         )
 
-    assert entered.records[0]["seed_hash"] in run().stdout
+    printed = run().stdout
+    assert entered.records[0]["seed_hash"] in printed and f"{name(entered.still_in()[0])} (" in printed
+    packed = gzip.compress(record.read_bytes())
+    for number, piece in enumerate((packed[:100], packed[100:]), 1):
+        record.with_name(f"quarter.json.gz.{number}of2").write_bytes(piece)
+    assert run(record.with_name("quarter.json.gz.2of2")).stdout == printed
+    assert "cannot be checked" in run(record.with_name("typo.json")).stderr
     record.write_text(record.read_text().replace('"place":1', '"place":2', 1))
     assert "does NOT verify" in run().stderr
 

@@ -1,25 +1,13 @@
 """The command that checks a published record."""
 
-import gzip
-import io
-import json
-import re
-import zlib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli.app import FAILURE, Json, app, fail, print_json
-from bot.rules.replay import NewerRecordError, RecordError, differences
-
-LARGEST_RECORD = 10_000_000
-_PIECE = re.compile(r"(?P<record>.+)\.(?P<number>[1-9][0-9]{0,2})of(?P<count>[1-9][0-9]{0,2})")
-
-
-class WrongFilesError(Exception):
-    """The files are not one whole record, which says nothing against the record."""
+from bot.reports.record_files import WrongFilesError, read_record
+from bot.rules.replay import NewerRecordError, differences
 
 
 @app.command()
@@ -43,7 +31,7 @@ def verify(
 
     file = files[0]
     try:
-        record = json.loads(_unpacked(_in_order(files)))
+        record = read_record(files)
         faults = [
             f"{place} is {given!r:.70}, but the replay gives {right!r:.70}"
             for place, given, right in differences(record)
@@ -76,37 +64,3 @@ def verify(
             f"It opens this seal, for drand's round {record['beacon']['round']}:\n{record['seal']['hash']}"
         )
         typer.echo("as announced." if seal else "Compare both with the line-up.")
-
-
-def _in_order(files: Sequence[Path]) -> list[Path]:
-    """A piece that is not given is looked for beside those that are."""
-    given = {file.name: file for file in files}
-    piece = _PIECE.fullmatch(files[0].name)
-    names = [files[0].name]
-    if piece:
-        names = [f"{piece['record']}.{n}of{piece['count']}" for n in range(1, int(piece["count"]) + 1)]
-    if given.keys() - names or len(given) < len({file.resolve() for file in files}):
-        raise WrongFilesError("give one record, or the pieces of one")
-    for name in names:
-        if beside := [file.with_name(name) for file in files if file.with_name(name).is_file()]:
-            given.setdefault(name, beside[0])
-    if missing := [name for name in names if name not in given]:
-        raise WrongFilesError(
-            f"it lacks {', '.join(missing)}. Save every piece from the list's mails in one folder"
-        )
-    return [given[name] for name in names]
-
-
-def _unpacked(files: Sequence[Path]) -> bytes:
-    if sum(file.stat().st_size for file in files) > LARGEST_RECORD:
-        raise RecordError("it is far too large")
-    content = b"".join(file.read_bytes() for file in files)
-    # By its first bytes, since some mail clients unpack a file and keep its name.
-    if content.startswith(b"\x1f\x8b"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_RECORD + 1)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise RecordError("it is damaged or cut short, and cannot be unpacked") from error
-    if len(content) > LARGEST_RECORD:
-        raise RecordError("it is far too large")
-    return content

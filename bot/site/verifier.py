@@ -13,7 +13,12 @@ def verifier() -> bytes:
         for each in files("bot.rules").iterdir()
         if each.name.endswith(".py")
     }
-    sources |= {"bot/__init__.py": b"", "__main__.py": (files("bot.site") / "standalone.py").read_bytes()}
+    sources |= {
+        "bot/__init__.py": b"",
+        "bot/reports/__init__.py": b"",
+        "bot/reports/record_files.py": (files("bot.reports") / "record_files.py").read_bytes(),
+        "__main__.py": (files("bot.site") / "standalone.py").read_bytes(),
+    }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(sources):

@@ -88,6 +88,7 @@
 
   function play(from) {
     stopAt(from);
+    figure.scrollIntoView({ block: "nearest" });
     const began = performance.now() - from * SECONDS * 1000;
     (function step() {
       time = Math.min(1, (performance.now() - began) / (SECONDS * 1000));

@@ -88,7 +88,7 @@ def test_the_replay_has_the_leaders_wrecks_and_places_of_the_story_and_the_chart
 
 def test_the_controls_behave_and_nothing_is_given_away(entered, browser):
     entered.finish()
-    page = browser.new_page(viewport={"width": 360, "height": 800})
+    page = browser.new_page(viewport={"width": 360, "height": 667})
     page.goto((entered.folder / "site/games/maximi-2755/watch.html").as_uri())
     assert "goes on" not in page.inner_text("main")
     page.click("text=Quarter-final IV")
@@ -97,6 +97,9 @@ def test_the_controls_behave_and_nothing_is_given_away(entered, browser):
     page.press("input", "ArrowRight")
     assert page.input_value("input") == "0.02"
     page.press("#play", "Enter")
+    for part in ("svg", ".call", ".legend"):
+        box = page.locator(part).bounding_box()
+        assert 0 <= round(box["y"]) <= 667 - box["height"], part
     page.evaluate(
         "Object.defineProperty(document, 'hidden', {value: true}); document.dispatchEvent(new "
         "Event('visibilitychange'))"
