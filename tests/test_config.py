@@ -109,3 +109,20 @@ def test_a_deadline_without_a_time_is_the_end_of_that_day(tmp_path):
 def test_points_can_be_set_for_one_round(tmp_path):
     terms = config.load(write_settings(tmp_path, rules={"points": {"final": [20, 10, 5]}})).terms
     assert terms["points"] == {"quarter": [2, 1], "semi": [6, 4], "final": [20, 10, 5]}
+
+
+@pytest.mark.parametrize(
+    ("more", "cure"),
+    [
+        ('[[games]]\nid = "next"', "the first one too"),
+        ('[games]\nid = "next"', "the first one too"),
+        ("[mail]", "in the file twice"),
+        ("[rules]\ndirty_actions = False", "true or false"),
+        ('[storage]\nsite = "C:\\Users\\me\\site"', "write / in place"),
+        ("[storage]\nsite = “site”", "straight double quotes"),
+    ],
+)
+def test_a_slip_in_the_toml_gets_the_cure_that_fits_it(tmp_path, more, cure):
+    path = write_settings(tmp_path)
+    path.write_text(f"{path.read_text()}{more}\n", encoding="utf-8")
+    assert cure in fault(path)

@@ -21,7 +21,10 @@ WRONG_CALL = 2
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
-Who = Annotated[str, typer.Argument(help="The player's address, name, or a part of the name.")]
+_WHO = "The player's address, name, or a part of the name."
+Who = Annotated[str, typer.Argument(help=_WHO)]
+WhoLast = Annotated[list[str], typer.Argument(help=_WHO, metavar="PLAYER")]
+"""Where nothing follows, a name of several words needs no quotes."""
 TERMINAL = "the command line"
 """Who the log says did what was done with a command."""
 

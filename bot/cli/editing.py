@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.app import TERMINAL, WRONG_CALL, Json, Who, acting, app, fail, looking, print_json
+from bot.cli.app import TERMINAL, WRONG_CALL, Json, Who, WhoLast, acting, app, fail, looking, print_json
 
 if TYPE_CHECKING:
     from bot.games.context import Turn
@@ -39,21 +39,21 @@ def enter(
 
 
 @app.command()
-def withdraw(call: typer.Context, player: Who) -> None:
+def withdraw(call: typer.Context, player: WhoLast) -> None:
     """Withdraw a player from these games. The player is told."""
-    _run(call, "withdraw", player=player)
+    _run(call, "withdraw", player=" ".join(player))
 
 
 @app.command()
-def reinstate(call: typer.Context, player: Who) -> None:
+def reinstate(call: typer.Context, player: WhoLast) -> None:
     """Take back a withdrawal, until that player's next start. The player is told."""
-    _run(call, "reinstate", player=player)
+    _run(call, "reinstate", player=" ".join(player))
 
 
 @app.command()
 def rename(
     call: typer.Context,
-    player: Who,
+    player: WhoLast,
     name: Annotated[str | None, typer.Option(help="The player's own name.")] = None,
     driver: str | None = None,
     chariot: str | None = None,
@@ -70,7 +70,7 @@ def rename(
     if not names:
         fail("Give the new name with --name, --driver or --chariot.", WRONG_CALL)
     with acting(call) as turn:
-        found = find(turn, player)
+        found = find(turn, " ".join(player))
         done = [
             desk.rename(desk.Desk(turn, TERMINAL), found.name, new, field) for field, new in names.items()
         ]
@@ -78,15 +78,15 @@ def rename(
 
 
 @app.command()
-def strike(call: typer.Context, player: Who) -> None:
+def strike(call: typer.Context, player: WhoLast) -> None:
     """Strike out a player's own words, before or after they are published. The player is told."""
-    _run(call, "strike", player=player)
+    _run(call, "strike", player=" ".join(player))
 
 
 @app.command()
-def remit(call: typer.Context, player: Who) -> None:
+def remit(call: typer.Context, player: WhoLast) -> None:
     """Remit one fine. The player is told."""
-    _run(call, "remit", player=player)
+    _run(call, "remit", player=" ".join(player))
 
 
 @app.command()
@@ -142,10 +142,10 @@ def points(
 @app.command()
 def resend(
     call: typer.Context,
-    which: Annotated[str, typer.Argument(help="A mail's number, a player's name, or \"list\".")],
+    which: Annotated[list[str], typer.Argument(help="A mail's number, a player's name, or \"list\".")],
 ) -> None:
     """Send again what could not be delivered to someone, or else their latest mail."""
-    _run(call, "resend", player=which)
+    _run(call, "resend", player=" ".join(which))
 
 
 @app.command()

@@ -10,6 +10,7 @@ from bot.cli.app import (
     WRONG_CALL,
     Json,
     Who,
+    WhoLast,
     acting,
     app,
     fail,
@@ -158,7 +159,7 @@ def address(call: typer.Context, player: Who, email: str) -> None:
 
 
 @players.command()
-def forget(call: typer.Context, player: Who) -> None:
+def forget(call: typer.Context, player: WhoLast) -> None:
     """Erase a player's addresses and the mail to them. Past results stay."""
     from bot.games.editor import listing
     from bot.games.editor.finding import find
@@ -166,7 +167,7 @@ def forget(call: typer.Context, player: Who) -> None:
     from bot.registry.connection import purge
 
     with acting(call) as turn:
-        listing.forget(turn, TERMINAL, found := find(turn, player))
+        listing.forget(turn, TERMINAL, found := find(turn, " ".join(player)))
     purge(turn.settings.storage.database)
     with plain_errors():
         backups.start_afresh(turn.settings.storage.database)

@@ -1,6 +1,7 @@
 """Reading the settings file, with plain words for whatever is wrong with it."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -44,9 +45,7 @@ def load_text(path: Path, text: str) -> Settings:
         settings = Settings.parse(Source(path, text))
         faults = [*_year_faults(settings), *_address_faults(settings), *_storage_faults(settings, path)]
     except tomllib.TOMLDecodeError as error:
-        twice = "games" in str(error) and "twice" in str(error)
-        cure = f"Text needs straight double quotes; for a date, {A_DATE}. For first_race, the day alone."
-        faults = [f"{error}. {'Head each of several games with [[games]].' if twice else cure}"]
+        faults = [f"{error}. {_cure_for(str(error), text)}"]
     except pydantic.ValidationError as error:
         single = isinstance(tomllib.loads(text).get("games"), dict)
         # A list whose items are wrong is also reported as too short, which would only mislead.
@@ -55,6 +54,21 @@ def load_text(path: Path, text: str) -> Settings:
     if faults:
         raise SettingsError("\n".join(f"{path.name}: {fault}" for fault in faults))
     return settings
+
+
+def _cure_for(error: str, text: str) -> str:
+    """By the line at which the TOML breaks."""
+    place = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()
+    if re.match(r"\[+games\]", line):
+        return "Head each of several games with [[games]], the first one too."
+    if "twice" in error or "overwrite" in error:
+        return "That stands in the file twice. Keep one."
+    if re.search(r"=\s*(?:true|false|yes|no|on|off)\s*(?:#|$)", line, re.IGNORECASE):
+        return "Write true or false, in small letters."
+    if "\\" in line:
+        return "In a path, write / in place of each \\."
+    return f"Text needs straight double quotes; for a date, {A_DATE}. For first_race, the day alone."
 
 
 def _year_faults(settings: Settings) -> Iterator[str]:

@@ -40,6 +40,7 @@ _OTHERS = re.compile(
     r"|(?P<refused>call[- ]off\b.*|players (?:address|forget)\b.*))[ .:!]*",
     re.IGNORECASE,
 )
+_DESKS_WORD = re.compile(r"(?:postpone|rename|remit|resend|retry|players)\b", re.IGNORECASE)
 _LOG_LINES = 30
 
 
@@ -47,6 +48,7 @@ class _Typed(NamedTuple):
     name: str
     arguments: dict[str, str]
     plain: bool  # nothing but courtesies stands above it
+    alone: bool  # no other command stands below it
 
 
 def answer(incoming: Incoming, retry: Retry) -> log.MailOutcome | None:
@@ -64,9 +66,7 @@ def answer(incoming: Incoming, retry: Retry) -> log.MailOutcome | None:
         hold = holds.place(incoming, sender, command=text)
         _reply(incoming, sender, [told.CommandHeld(text)], hold.token)
         return log.Held()
-    elif command or (
-        not (incoming.sender or incoming.reading.orders) and (incoming.keys or incoming.reading.our_subject)
-    ):
+    elif command or _is_meant_for_the_desk(incoming):
         if is_one_too_many(incoming):
             return log.Repeated()
         asks = incoming.reading.asks and incoming.returns_key_of(sender)
@@ -75,6 +75,19 @@ def answer(incoming: Incoming, retry: Retry) -> log.MailOutcome | None:
     else:
         return None
     return log.Answered()
+
+
+def _is_meant_for_the_desk(incoming: Incoming) -> bool:
+    """Of an editor's mail without a command.
+
+    One who also plays means the desk only with a word of its own.
+    """
+    reading = incoming.reading
+    if reading.orders:
+        return False
+    if incoming.sender:
+        return any(_DESKS_WORD.match(line.strip()) for line in reading.text.split("\n")[:6])
+    return bool(incoming.keys or reading.our_subject)
 
 
 def is_command(incoming: Incoming) -> bool:
@@ -118,14 +131,16 @@ def _command_in(turn: Turn, text: str) -> _Typed | None:
         for said in (line, *(each for each in after if is_courtesy_line(greeting, turn.book))):
             if (found := _matched(said)) and (plain or found[0] == "enter"):
                 name, arguments = found
-                if name in desk.TABLE and desk.TABLE[name].takes_text:
+                if takes_text := name in desk.TABLE and desk.TABLE[name].takes_text:
                     below = [
                         each
                         for each in lines[number + 1 :]
                         if not re.match(r"(?i)sent (from|with|via) ", each)
                     ]
                     arguments["text"] = "\n".join([arguments.get("text", ""), *below]).strip()
-                return _Typed(name, arguments, plain)
+                # The words for the list, and an entry's lines, may look like anything.
+                free = takes_text and name != "points"
+                return _Typed(name, arguments, plain, free or not any(map(_matched, lines[number + 1 :])))
         plain = plain and (not line.strip() or is_courtesy_line(line, turn.book))
     return None
 
@@ -169,6 +184,8 @@ def _carry_out(incoming: Incoming, editor: str, command: _Typed, given: OrderTim
 
 def _run(at: desk.Desk, command: _Typed, retry: Retry) -> list[Notice]:
     turn = at.turn
+    if not command.alone:
+        raise RefusalError("That is more than one command. Send each in a mail of its own.")
     match command.name:
         case "overview":
             return []

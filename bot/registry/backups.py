@@ -9,6 +9,7 @@ from typing import Any
 from bot.registry.connection import back_up
 
 KEPT = 10
+_MARKS = "SELECT secret, body FROM mark, identity WHERE state IN ('new', 'written') ORDER BY mark.id"
 
 
 def newest(database: Path) -> Path | None:
@@ -41,7 +42,7 @@ def marks_in(backup: Path) -> list[tuple[bytes, dict[str, Any]]]:
     """The body of each mark, after the secret of its registry. A damaged copy has none."""
     try:
         with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1", uri=True)) as database:
-            rows = database.execute("SELECT secret, body FROM mark, identity ORDER BY mark.id").fetchall()
+            rows = database.execute(_MARKS).fetchall()
     except sqlite3.Error:
         return []
     return [(secret, json.loads(body)) for secret, body in rows]

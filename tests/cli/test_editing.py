@@ -35,7 +35,7 @@ def test_the_overview_shows_who_is_where_and_what_needs_a_hand(ludi, stage):
     stage.post.refusals[address(3)] = RefusedError("550 5.1.1 unknown", final=True)
     stage.enter([0, 3, 17])
     stage.enter([1], factio=None)
-    stage.write(0, "Sabotage: red")
+    stage.write(0, "Driver: Pontius")
     seen = ludi("overview", "--json", on=stage)
     assert (seen["seated"], seen["standbys"], seen["held"], seen["bounced"]) == (
         [name(0), name(3)],
@@ -328,3 +328,18 @@ def test_a_yes_still_confirms_a_held_entry_after_a_change_of_address(ludi, stage
     ludi("resend", name(0), on=stage)
     stage.write("new@example.org", "yes", stage.run()[-1])
     assert stage.seated == [name(0)]
+
+
+def test_a_name_at_the_end_of_a_command_needs_no_quotes(ludi, entered):
+    ludi("withdraw", *name(1).split(), on=entered)
+    assert name(1) not in entered.seated
+
+
+def test_mending_a_dead_address_leaves_no_trouble_behind(ludi, stage):
+    stage.post.refusals[address(0)] = RefusedError("550 No such user", final=True)
+    stage.write(0, "status")
+    assert len(ludi("overview", "--json", on=stage)["trouble"]) == 1
+    ludi("players", "address", name(0), "new@example.org", on=stage)
+    ludi("resend", name(0), on=stage)
+    stage.run()
+    assert ludi("overview", "--json", on=stage)["trouble"] == []

@@ -115,3 +115,16 @@ def test_what_cannot_be_undone_is_refused_by_mail(stage, text):
 
 def test_the_log_can_be_read_by_mail(entered):
     assert f"{address(15)}: answered" in command(entered, "log")
+
+
+@pytest.mark.parametrize("text", ["withdraw {}\nwithdraw {}", "points {} +2\nFor valour.\nwithdraw {}"])
+def test_of_two_commands_in_one_mail_neither_is_done(entered, text):
+    assert "more than one command" in command(entered, text.format(name(0), name(1))).said(NotDone).reason
+    assert (len(entered.seated), entered.listed(0)["points"]) == (16, 200)
+
+
+def test_an_editor_who_plays_is_shown_the_commands_after_a_slip_in_one(new_stage):
+    stage = new_stage(players=2, mail={"editors": [address(0)]})
+    stage.run(INVITATIONS)
+    assert NoCommand in stage.reply(0, "Salve!\npostpone 2 hours")
+    assert NoCommand not in stage.reply(0, "What lovely horses.")

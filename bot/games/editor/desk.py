@@ -149,7 +149,11 @@ def announce(desk: Desk, text: str) -> str:
 @_command("foreword, with your words below, heads the next post", "foreword", text=True)
 def foreword(desk: Desk, text: str) -> str:
     commands.foreword(desk.turn, desk.editor, text)
-    return "It goes out with the next mail to the list." if text.strip() else "There is now no foreword."
+    return (
+        "It heads the bot's next post to the list, other than an announcement of yours."
+        if text.strip()
+        else "There is now no foreword."
+    )
 
 
 @_command("resend Livia; resend list; resend 17", rf"resend:? {_PLAYER}")

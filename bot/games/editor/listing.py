@@ -34,8 +34,8 @@ def add_player(turn: Turn, editor: str, name: str, email: str, points: int) -> N
     player = roster.enrol(turn, name, email)
     importing.import_rows(turn, [importing.Row(1, name, email, points)], turn.games.year)
     log_act(turn, editor, log.Added(name, points))
-    queue.tell(turn, player, edits.Added())
     seats.offer_free_seats(turn)
+    queue.tell(turn, player, edits.Added())
 
 
 def change_address(turn: Turn, editor: str, player: Player, email: str) -> None:

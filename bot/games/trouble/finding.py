@@ -137,6 +137,8 @@ def _of_recipients(turn: Turn, mails: Sequence[Outgoing]) -> Iterator[Found]:
         since, known = mail.first_refused or turn.now, mail.audience != Audience.STRANGER
         if mail.audience == Audience.LIST or mail.games_id != turn.games.id or mail.recipient in found:
             continue
+        if not known and mail.player_id:
+            continue  # the word to a former address, which was often changed because it is dead
         who, error = name_at(turn, mail.recipient), _sentence(mail.error)
         if mail.state == Sending.FAILED and (known or turn.now - since < STRANGER_WORTH_A_WORD):
             found[mail.recipient] = Found(
