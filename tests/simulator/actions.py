@@ -3,10 +3,12 @@
 import shutil
 from random import Random
 
+from bot.games.rounds import line_ups
 from bot.notices import answers
 from bot.transport.failures import RefusedError, Whose
+from tests.beacon import signature
 from tests.simulator.invariants import DILIGENT
-from tests.simulator.world import DAY, HOUR, MINUTE, PLAYERS
+from tests.simulator.world import DAY, HOUR, MINUTE, PLAYERS, RELAYS
 from tests.stage import COLOURS, EDITOR, LETTERS, LIST, address, form, name, rounds_from, write_settings
 
 ACTIONS = {}
@@ -172,6 +174,19 @@ def a_server_fails(season, chance):
             world.bounce(
                 latest, chance.choice(["You have reached a limit for sending mail.", "550 No such user"])
             )
+
+
+@action(2)
+def the_relays_fail(season, chance):
+    RELAYS.down = True
+
+
+@action(2)
+def the_editor_pastes_a_signature(season, chance):
+    world = season.world
+    with world.context.turn() as turn:
+        number, due = line_ups.awaited(turn) or (1, world.now)
+    world.command("beacon", signature(number if due <= world.now and chance.random() < 0.7 else 1))
 
 
 @action(6)

@@ -10,11 +10,13 @@ from sqlalchemy import select
 from bot.games.calendar import slots
 from bot.games.players.roster import player_at
 from bot.games.restoring import replay, stops
+from bot.games.rounds import line_ups
 from bot.games.trouble.finding import troubles
 from bot.games.views import facts
 from bot.notices import announcements, answers, attacks, editors, mails
 from bot.registry.models import Games, Key, Outgoing, Phase, SeatState, Sending, UnreadMail
-from tests.simulator.world import DAY
+from bot.rules.replay import differences
+from tests.simulator.world import DAY, MINUTE
 from tests.stage import EDITOR, LETTERS, LIST, SECOND, address, name
 
 DILIGENT = (0, 1)
@@ -82,11 +84,21 @@ class Watch:
         if mail.to == LIST:
             assert not _SECRET.search(mail.subject + mail.text + mail.html), "a post holds a secret"
             if isinstance(letter, mails.Results):
-                self._publish(
-                    (games, letter.round, "record"), json.loads(next(iter(mail.attachments.values())))
-                )
+                record = json.loads(next(iter(mail.attachments.values())))
+                self._publish((games, letter.round, "record"), record)
+                assert not differences(record), "a record does not verify"
+                assert ("beacon" in record) == self.world.settings["dice"]["beacon"], "the beacon is left out"
+                if "beacon" in record:
+                    self._publish(
+                        (games, letter.round, "seal"), (record["beacon"]["round"], record["seal"]["hash"])
+                    )
             elif isinstance(letter, mails.LineUp):
                 self._publish((games, letter.round.name, "line-up"), letter.races)
+                if sealed := letter.sealed:
+                    known = (games, letter.round.name, "seal") in self.published
+                    ahead = sealed.signed >= mail.at + self.world.skew + 10 * MINUTE
+                    assert known or ahead, "a line-up names a round of the beacon that is too near"
+                    self._publish((games, letter.round.name, "seal"), (sealed.beacon, sealed.seal))
             if announcements.TooFewEntered in mail:
                 assert games in self.excused | self.misdated or self._moved(turn), "too few"
         for token in set(re.findall(r"L-[A-Z2-7]{12}", mail.subject + mail.html)):
@@ -127,7 +139,8 @@ class Watch:
 
     def _what_cannot_go_on_is_trouble(self, turn):
         slot = slots.next_slot(turn)
-        if slot and slot.due + 2 * SECOND < turn.now:
+        signed = line_ups.awaited(turn)
+        if slot and (signed[1] + MINUTE if signed else slot.due + 2 * SECOND) < turn.now:
             assert troubles(turn), f"the {slot.step} is overdue, and nothing needs the editor's hand"
 
     def _no_result_has_changed(self, turn):

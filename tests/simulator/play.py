@@ -5,6 +5,7 @@ from random import Random
 
 from tests.simulator.actions import ACTIONS
 from tests.simulator.season import Season
+from tests.simulator.world import RELAYS
 from tests.stage import SECOND
 
 
@@ -16,6 +17,7 @@ class _Faults(logging.Handler):
             self.seen.append(record.getMessage())
 
 
+@RELAYS.in_place()
 def failure_of(folder, seed, story):
     """None if every invariant holds, from the first action until the games have ended."""
     faults, log, season = _Faults(), logging.getLogger("ludi"), None

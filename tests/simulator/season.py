@@ -7,7 +7,7 @@ from bot.notices import mails, proof, troubles
 from bot.registry import backups
 from bot.registry.models import MarkState
 from tests.simulator.invariants import DILIGENT, Watch
-from tests.simulator.world import DAY, HOUR, MINUTE, World
+from tests.simulator.world import DAY, HOUR, MINUTE, RELAYS, World
 from tests.stage import LIST, ROME, SECOND, address, form, rounds_from, write_settings
 
 
@@ -100,7 +100,7 @@ class Season:
 
     def cure_everything(self):
         world = self.world
-        world.mailbox.down = world.post.down = world.mailbox.marks.full = False
+        world.mailbox.down = world.post.down = world.mailbox.marks.full = RELAYS.down = False
         world.post.account = world.effects_left = None
         world.post.refusals.clear()
         world.mailbox.withheld.clear()

@@ -15,9 +15,12 @@ from bot.demo.watching import WatchedRenderer
 from bot.games.context import Surroundings
 from bot.games.settings import opening
 from bot.registry import connection
+from bot.rules import beacon
 from bot.service import Service
+from bot.transport import drand
 from bot.transport.failures import ServerError
 from bot.transport.mailbox import Item, Mail, Position, Unfetched
+from tests.beacon import CHAIN, signature
 from tests.stage import BOT, LETTERS, QUARTER, SEMI, ListMailbox, ListSmtp, Stage, rounds_from
 
 PLAYERS = 7
@@ -27,6 +30,27 @@ _COMMANDS = typer.main.get_command(app)
 
 class Crash(BaseException):
     pass
+
+
+class Relays:
+    """They go by the true time, whatever the bot's clock says."""
+
+    def __init__(self):
+        self.world, self.down = None, False
+
+    def fetch(self, relays, number):
+        self.world.effect()
+        if self.down or beacon.time_of(number) > self.world.now:
+            raise drand.RelayError("No relay has it.", too_early=not self.down)
+        return signature(number)
+
+    @contextmanager
+    def in_place(self):
+        with patch.object(beacon, "QUICKNET", CHAIN), patch.object(drand, "fetch", self.fetch):
+            yield
+
+
+RELAYS = Relays()
 
 
 class Mailbox(ListMailbox):
@@ -80,10 +104,15 @@ class World(Stage):
         for each in folder.iterdir():
             shutil.rmtree(each)
         LETTERS.clear()
+        RELAYS.world, RELAYS.down = self, False
         self.skew, self.effects_left, self.other = timedelta(), None, folder / "b"
         games = {"entry": entry, "seats": 5, "rounds": rounds_from(QUARTER, SEMI)}
         super().__init__(
-            folder / "a", players=PLAYERS if entry == "invitation" else 4, seed=seed, games=games
+            folder / "a",
+            players=PLAYERS if entry == "invitation" else 4,
+            seed=seed,
+            games=games,
+            dice={"beacon": seed % 2 == 1},
         )
 
     def servers(self):
