@@ -1,33 +1,19 @@
 """The story of one race: a question, what happened, and the answer."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from bot.rules.record import RaceRecord, Record
 from bot.story import bookmakers, causes
+from bot.story.allotting import MUST, SPARE, WANTED, Wish, allot
 from bot.story.angles import Angle, angles
 from bot.story.course import timeline_of
 from bot.story.occasion import Occasion
 from bot.story.phrases import Parts
-from bot.story.stored import RaceStory, Remark, names_in, text_of
+from bot.story.stored import RaceStory, Remark, names_in
+from bot.story.timeline import Moment, reaches
 
-HEAT_WORDS, FINAL_WORDS = 215, 340
-_PLAIN_WORDS = 9
-# What must be told, what the race is about, and what is told if there is room.
-MUST, WANTED, SPARE = 0, 1, 2
-
-
-@dataclass
-class _Wish:
-    topic: str
-    rank: int
-    paragraph: int
-    lanes: list[int]
-    facts: dict[str, str | Parts]
-    at: float | None = None
-    count: int | None = None
-    quote: tuple[int, str] | None = None  # its number and its text
-    parts: Parts = field(default_factory=list)
+_MANOEUVRES = ("inside", "wide", "held", "surge")
 
 
 class Telling:
@@ -51,11 +37,12 @@ class Telling:
         )
 
     def story(self) -> RaceStory:
-        wishes: list[_Wish] = []
+        wishes: list[Wish] = []
         for part in (self._gates, self._laps, self._line):
             wishes += part()
             self._paragraph += 1
-        self._word(wishes, HEAT_WORDS if self._record["to_follow"] else FINAL_WORDS)
+        angle, names = self.angle.name if self.angle else None, names_in(self._record["field"])
+        allot(wishes, angle, names, self._occasion, heat=bool(self._record["to_follow"]))
         paragraphs: dict[int, list[Remark]] = {}
         for wish in (each for each in wishes if each.parts):
             remark = Remark(parts=wish.parts, topic=wish.topic, lanes=wish.lanes)
@@ -75,7 +62,7 @@ class Telling:
         at: float | None = None,
         count: int | None = None,
         **more: str | Parts,
-    ) -> _Wish:
+    ) -> Wish:
         occasion, lanes = self._occasion, self._race["lanes"]
         facts = occasion.cast(lanes[lane - 1], lanes) | more
         facts["heat" if self._record["to_follow"] else "final"] = ""
@@ -86,9 +73,9 @@ class Telling:
             }
         if count is not None:
             facts |= {"n": occasion.number(count), "next": occasion.number(count + 1)}
-        return _Wish(topic, rank, self._paragraph, [lane, *([rival] if rival else [])], facts, at, count)
+        return Wish(topic, rank, self._paragraph, [lane, *([rival] if rival else [])], facts, at, count)
 
-    def _about(self, angle: Angle, part: str) -> _Wish:
+    def _about(self, angle: Angle, part: str) -> Wish:
         title = self._occasion.titles.get(angle.games or "")
         then = {"then": title} if title and title != self._occasion.titles[self._occasion.games] else {}
         return self._wish(f"{angle.name}.{part}", MUST, angle.lane, angle.rival, None, angle.count, **then)
@@ -102,10 +89,8 @@ class Telling:
             for each in wishes
         )
 
-    def _gates(self) -> Iterator[_Wish]:
+    def _gates(self) -> Iterator[Wish]:
         angle, lanes, memory = self.angle, self._race["lanes"], self._occasion.memory
-        if angle:
-            yield self._about(angle, "open")
         for lane in lanes:
             told = angle and (angle.name, angle.rival) == (lane["fate"], lane["lane"])
             if lane["setup"] is None and not told:
@@ -124,6 +109,9 @@ class Telling:
                         victim=[("driver", victim["number"])],
                         crime=attempt["action"],
                     )
+        # After the news, so that nothing comes between the question and the race but a word on a starter.
+        if angle:
+            yield self._about(angle, "open")
         for lane in sorted(lanes, key=lambda each: not (angle and each["lane"] == angle.lane)):
             number, text = self._occasion.about.get(lane["number"], (0, ""))
             if number and lane["setup"] is not None and not memory.has_said(f"quote {number}"):
@@ -133,9 +121,15 @@ class Telling:
         if len(self._race["runnings"]) > 1:
             yield self._wish("gates.again", MUST, lanes[0]["lane"], count=len(self._race["runnings"]))
 
-    def _laps(self) -> Iterator[_Wish]:
+    def _laps(self) -> Iterator[Wish]:
         timeline, leaders, laps = self._timeline, set(), self._occasion.book.laps
+        standing, manoeuvres = self._standing(), self._manoeuvres()
         for moment in timeline.moments:
+            if standing and moment.time > (standing.at or 0):
+                yield standing
+                standing = None
+            if moment.kind in _MANOEUVRES and moment not in manoeuvres:
+                continue
             lap = {"lap": self._occasion.ordinal(moment.lap), "lapn": self._occasion.number(moment.lap)}
             topic, rank = f"race.{moment.kind}", MUST if moment.kind in ("start", "lead", "wreck") else SPARE
             if moment.kind in ("wreck", "fight"):
@@ -166,8 +160,30 @@ class Telling:
                     yield self._wish(
                         "dice.unlucky", WANTED, moment.lane, count=limit + 1 - roll, roll=str(roll)
                     )
+        if standing:
+            yield standing
 
-    def _first_lap(self, time: float) -> Iterator[_Wish]:
+    def _standing(self) -> Wish | None:
+        """How the race's question stands, after the lap in its middle."""
+        angle, timeline, lap = self.angle, self._timeline, (self._occasion.book.laps + 1) // 2
+        if not angle or len(order := timeline.laps[lap - 1]) < 2 or angle.lane not in order:
+            return None
+        place = order.index(angle.lane) + 1
+        holds = {"leading": place == 1, "chasing": place > 1, "last": place == len(order) > 2}
+        if angle.rival in order:
+            holds["ahead" if angle.rival in order[place:] else "behind"] = True
+        facts = {name: "" for name in holds if holds[name]}
+        facts |= {"place": self._occasion.ordinal(place), "lapn": self._occasion.number(lap)}
+        at = reaches(timeline.paths[order[0]], lap)
+        return self._wish(f"{angle.name}.mid", WANTED, angle.lane, angle.rival, at, angle.count, **facts)
+
+    def _manoeuvres(self) -> list[Moment]:
+        """Two for each race, so that the lines last the year. Those of the driver it is about come first."""
+        about, chance = self.angle and self.angle.lane, self._occasion.chance
+        found = [each for each in self._timeline.moments if each.kind in _MANOEUVRES]
+        return sorted(found, key=lambda each: (each.lane != about) + 1.5 * chance.random())[:2]
+
+    def _first_lap(self, time: float) -> Iterator[Wish]:
         """How those drive whom the story will need, and who is lucky to stay up."""
         first = [self.angle.lane] if self.angle else []
         blamed = [each.rival for each in self._timeline.moments if each.kind == "wreck" and each.rival]
@@ -188,7 +204,7 @@ class Telling:
                 yield self._wish("dice.escape", WANTED, lane, count=roll - limit, roll=str(roll))
                 break
 
-    def _line(self) -> Iterator[_Wish]:
+    def _line(self) -> Iterator[Wish]:
         finish, timeline, occasion, at = (
             self._finish,
             self._timeline,
@@ -232,25 +248,3 @@ class Telling:
                 yield self._wish(
                     f"epithet.{kind}", WANTED, own["lane"], epithet=occasion.memory.word(f"words.{kind}")
                 )
-
-    def _word(self, wishes: list[_Wish], room: int) -> None:
-        """The angle is worded first. Whatever must be told keeps room for a plain sentence."""
-        memory, names = self._occasion.memory, names_in(self._record["field"])
-        framing = [each for each in wishes if self.angle and each.topic.startswith(f"{self.angle.name}.")]
-        owed = _PLAIN_WORDS * sum(each.rank == MUST for each in wishes)
-        for wish in sorted(wishes, key=lambda each: (each not in framing, each.rank)):
-            owed -= _PLAIN_WORDS * (wish.rank == MUST)
-            rationed = bool(self._record["to_follow"]) and wish not in framing
-            lines = [
-                *memory.fresh(wish.topic, wish.facts, rationed=rationed),
-                *(memory.plain(wish.topic, wish.facts) if wish.rank < SPARE else ()),
-            ]
-            quoted = names | {("quote", wish.quote[0]): wish.quote[1]} if wish.quote else names
-            for line in lines:
-                length = len(text_of([{"parts": line.filled(wish.facts)}], quoted).split())
-                if length <= room - owed or (wish.rank == MUST and (line.plain or wish in framing)):
-                    wish.parts, room = line.filled(wish.facts), room - length
-                    memory.spend(line.key)
-                    if wish.quote:
-                        memory.spend(f"quote {wish.quote[0]}")
-                    break

@@ -57,6 +57,26 @@ def check_timeline(race, timeline, book):
             assert roll > nova_roma.accident_percent(tactics[each.lane], others)
 
 
+def check_standing(remark, timeline, book):
+    """Some line of the topic has these words, and both its conditions and its place fit the lap chart."""
+    order, (d, o) = timeline.laps[(book.laps + 1) // 2 - 1], (*remark["lanes"], None)[:2]
+    text = "".join(part for part in remark["parts"] if isinstance(part, str)).lower()
+    (line,) = [
+        line
+        for line in map(line_of, built_in_phrases()[remark["topic"]])
+        if all(words.lower() in text for words, _ in line.pieces)
+    ]
+    holds = {
+        "leading": order[0] == d,
+        "chasing": d in order[1:],
+        "last": order[-1] == d,
+        "ahead": o in order[order.index(d) :],
+        "behind": o in order[: order.index(d)],
+        "place": built_in_phrases()["words.ordinals"][order.index(d)] in text,
+    }
+    assert all(holds.get(name, True) for name in line.needs), remark
+
+
 def claims(each, race, timeline, remark):
     """What each topic asserts, worked out afresh from the record, the timeline and the earlier runs."""
     d, o = (*remark["lanes"], None)[:2]
@@ -140,6 +160,8 @@ def test_every_claim_holds_and_every_starter_gets_a_moment(rulebook, share):
                     assert claims(each, race, told.timeline, remark).get(remark["topic"], lambda: True)(), (
                         remark
                     )
+                for remark in (one for one in remarks if one["topic"].endswith(".mid")):
+                    check_standing(remark, told.timeline, book)
                 ending = [one for one in remarks if one["topic"].startswith(("finish.", "wreck."))]
                 named = {part[1] for one in ending for part in one["parts"] if not isinstance(part, str)}
                 assert named >= {lane["number"] for lane in race["lanes"] if lane["setup"] is not None}
@@ -156,7 +178,9 @@ def test_a_season_repeats_no_joke_and_under_a_tenth_of_its_longer_sentences(rule
     }
     said = Counter(key for each in rounds for key in each.story["said"] if key not in plain)
     assert (max(said.values()), read_before(rounds, 8) < 0.1) == (1, True)
-    opened = {race["paragraphs"][0][0]["topic"] for each in rounds for race in each.story["races"]}
+    opened = {
+        one["topic"] for each in rounds for race in each.story["races"] for one in race["paragraphs"][0]
+    }
     assert len({topic for topic in opened if topic.endswith(".open")}) >= 12
 
 
