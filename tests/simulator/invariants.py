@@ -166,6 +166,9 @@ class Watch:
                 now = facts.player(turn, player)
                 if now.state not in (SeatState.WITHDRAWN, SeatState.OUT):
                     standing = [_for_the_round_raced(turn, each) for each in told.attacks]
+                    if player.stopped:  # and so is not told what became of an attempt
+                        raced = [each.name for each in turn.games.rounds if each.finished]
+                        standing = [each for each in standing if each.round not in raced]
                     assert (now.entry, now.attacks) == (told.entry, standing), (
                         f"an order of {to} is undone unsaid"
                     )
