@@ -57,7 +57,9 @@ def angles(record: Record, race: RaceRecord, occasion: Occasion) -> list[Angle]:
 
     def interest(angle: Angle) -> float:
         followed = race["lanes"][angle.lane - 1]["number"] in occasion.followed
-        return angle.weight + 2 * followed + angle.yes + 3 * occasion.chance.random()
+        # A final's story is its winner's, unless there is a much better one.
+        winning = s.won(angle.lane) * (1 if record["to_follow"] else 4)
+        return angle.weight + 2 * followed + angle.yes + winning + 3 * occasion.chance.random()
 
     return sorted(found, key=interest, reverse=True)
 
@@ -65,7 +67,7 @@ def angles(record: Record, race: RaceRecord, occasion: Occasion) -> list[Angle]:
 def _of_form(s: _Sifting, own: Lane) -> Iterator[Angle]:
     lane, driver, ledger = own["lane"], own["driver"], s.occasion.ledger
     career = ledger.careers[own["number"]]
-    if murder := career.murder_of(driver):
+    if (murder := career.murder_of(driver)) and murder in career.runs[-3:]:
         yield Angle("ghost", 10, lane, s.through(lane), games=murder.games)
     if not career.runs and sum(bool(ledger.careers[each["number"]].runs) for each in s.starters) > 1:
         yield Angle("debut", 6, lane, s.through(lane))
@@ -154,6 +156,8 @@ def _of_the_year(s: _Sifting, own: Lane) -> Iterator[Angle]:
 
 def _of_a_pair(s: _Sifting, own: Lane, other: Lane) -> Iterator[Angle]:
     lane, rival, ledger = own["lane"], other["lane"], s.occasion.ledger
+    if not s.places.keys() & {lane, rival}:
+        return
     ours, theirs, ahead = ledger.careers[own["number"]], ledger.careers[other["number"]], s.ahead(lane, rival)
     if (
         own["factio"] == other["factio"]

@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import NamedTuple
 
 from bot.rules.names import name_key
 from bot.rules.record import RaceRecord, Record
 from bot.rules.rulebooks import RULEBOOKS
 from bot.story import causes
+from bot.story.phrases import Book
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,21 @@ class Run:
         return (self.round, self.place) == ("final", 1)
 
 
+class Epithet(NamedTuple):
+    kind: str
+    number: int  # how many drivers have earned one of that kind before
+
+    def worded(self, book: Book) -> str:
+        names = book[f"words.{self.kind}"]
+        return names[self.number % len(names)]
+
+
 @dataclass
 class Career:
     runs: list[Run] = field(default_factory=list)
     ahead_of: Counter[int] = field(default_factory=Counter)  # in races that both started
     victims: Counter[int] = field(default_factory=Counter)
-    epithets: dict[str, tuple[str, str]] = field(
-        default_factory=dict
-    )  # by driver's key: its kind, and the games
+    epithets: dict[str, Epithet] = field(default_factory=dict)  # by driver's key
 
     @property
     def starts(self) -> list[Run]:
@@ -78,16 +87,17 @@ class Career:
             (run for run in self.runs if run.outcome == "murdered" and _same(run.driver, driver)), None
         )
 
-    def epithet(self, driver: str) -> str | None:
-        return self.epithets.get(name_key(driver), (None,))[0]
+    def epithet(self, driver: str) -> Epithet | None:
+        return self.epithets.get(name_key(driver))
 
 
 class Ledger:
     def __init__(self) -> None:
         self.careers: defaultdict[int, Career] = defaultdict(Career)
         self.last_final: list[int] = []  # its finishers
+        self._named: Counter[str] = Counter()
 
-    def add(self, record: Record) -> dict[int, str]:
+    def add(self, record: Record) -> dict[int, Epithet]:
         """Records are added in the order of their races. Returns the epithets that this one earns."""
         for race in record["races"]:
             self._add_race(record, race)
@@ -95,8 +105,10 @@ class Ledger:
         for chariot in record["field"]:
             career, driver = self.careers[chariot["number"]], chariot["driver"]
             if not career.epithet(driver) and (kind := next(_deserved(career, driver), None)):
-                career.epithets[name_key(driver)] = kind, record["games"]
-                earned[chariot["number"]] = kind
+                earned[chariot["number"]] = career.epithets[name_key(driver)] = Epithet(
+                    kind, self._named[kind]
+                )
+                self._named[kind] += 1
         return earned
 
     def _add_race(self, record: Record, race: RaceRecord) -> None:

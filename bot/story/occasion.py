@@ -67,7 +67,7 @@ class Occasion:
             self.commentator: "",
         }
         if epithet := self.ledger.careers[number].epithet(chariot["driver"]):
-            facts["epithet"] = self.memory.word(f"words.{epithet}")
+            facts["epithet"] = epithet.worded(self.memory.book)
         return facts | dict(
             zip(("he", "him", "his"), _PRONOUNS.get(self.genders.get(number, ""), ()), strict=False)
         )

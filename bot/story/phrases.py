@@ -57,13 +57,13 @@ class Memory:
     def __init__(
         self, book: Book, said: Iterable[str], in_these_games: Iterable[str], chance: Random
     ) -> None:
-        self._book, self._chance = book, chance
+        self.book, self._chance = book, chance
         self._said, self._lately = Counter(said), set(in_these_games)
         self.spent: list[str] = []
 
     def fresh(self, topic: str, facts: Facts, *, rationed: bool = False) -> list[Line]:
         """The jokes and images that fit and are still to be told, those that use the most facts first."""
-        lines = [line for line in map(line_of, self._book.get(topic, ())) if not line.plain]
+        lines = [line for line in map(line_of, self.book.get(topic, ())) if not line.plain]
         if rationed and sum(line.key in self._lately for line in lines) >= max(2, ceil(len(lines) * _SHARE)):
             return []
         usable = [line for line in lines if line.needs <= facts.keys() and not self._said[line.key]]
@@ -72,7 +72,7 @@ class Memory:
     def plain(self, topic: str, facts: Facts) -> list[Line]:
         lines = [
             line
-            for line in map(line_of, self._book.get(topic, ()))
+            for line in map(line_of, self.book.get(topic, ()))
             if line.plain and line.needs <= facts.keys()
         ]
         return sorted(lines, key=lambda line: self._said[line.key] + self._chance.random())
@@ -86,7 +86,7 @@ class Memory:
         self.spent.append(key)
 
     def word(self, topic: str) -> str:
-        return self._book[topic][0]
+        return self.book[topic][0]
 
     def words(self, topic: str) -> Sequence[str]:
-        return self._book[topic]
+        return self.book[topic]

@@ -3,24 +3,32 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from bot.rules.record import RaceRecord, Record
-from bot.story import bookmakers, causes
+from bot.rules.record import AttemptRecord, RaceRecord, Record
+from bot.story import bookmakers, causes, middle
 from bot.story.allotting import MUST, SPARE, WANTED, Wish, allot
 from bot.story.angles import Angle, angles
 from bot.story.course import timeline_of
+from bot.story.ledger import Epithet
 from bot.story.occasion import Occasion
 from bot.story.phrases import Parts
 from bot.story.stored import RaceStory, Remark, names_in
-from bot.story.timeline import Moment, reaches
+from bot.story.timeline import LEADS, MANOEUVRES
 
-_MANOEUVRES = ("inside", "wide", "held", "surge")
+_LONG_ODDS = 8
+# Their yes does not sound like a win.
+_WHOEVER_WINS = ("jinx", "iron", "wrecker", "title", "factio")
 
 
 class Telling:
     """`taken` are the angles of the round's earlier races, and `earned` its new epithets, by player."""
 
     def __init__(
-        self, record: Record, race: RaceRecord, occasion: Occasion, taken: set[str], earned: Mapping[int, str]
+        self,
+        record: Record,
+        race: RaceRecord,
+        occasion: Occasion,
+        taken: set[str],
+        earned: Mapping[int, Epithet],
     ) -> None:
         self._record, self._race, self._occasion, self._earned = record, race, occasion, earned
         self._timeline = timeline_of(race, occasion.book, occasion.chance)
@@ -99,16 +107,7 @@ class Telling:
                 if attempt["culprit"] == lane["player"] and (
                     attempt["action"] == "assassination" or lane["fate"] == "murdered"
                 ):
-                    victim = next(
-                        each for each in self._record["field"] if each["player"] == attempt["victim"]
-                    )
-                    yield self._wish(
-                        "gates.fined",
-                        MUST,
-                        lane["lane"],
-                        victim=[("driver", victim["number"])],
-                        crime=attempt["action"],
-                    )
+                    yield self._fined(lane["lane"], attempt)
         # After the news, so that nothing comes between the question and the race but a word on a starter.
         if angle:
             yield self._about(angle, "open")
@@ -121,14 +120,22 @@ class Telling:
         if len(self._race["runnings"]) > 1:
             yield self._wish("gates.again", MUST, lanes[0]["lane"], count=len(self._race["runnings"]))
 
+    def _fined(self, lane: int, attempt: AttemptRecord) -> Wish:
+        everyone = (each for race in self._record["races"] for each in race["lanes"])
+        victim = next(each for each in everyone if each["player"] == attempt["victim"])
+        facts: dict[str, str | Parts] = {"victim": [("driver", victim["number"])], "crime": attempt["action"]}
+        facts |= {} if victim["fate"] == "murdered" else {"alive": ""}
+        return self._wish("gates.fined", MUST, lane, None, None, None, **facts)
+
     def _laps(self) -> Iterator[Wish]:
         timeline, leaders, laps = self._timeline, set(), self._occasion.book.laps
-        standing, manoeuvres = self._standing(), self._manoeuvres()
+        standing, about = self._standing(), self.angle.lane if self.angle else None
+        manoeuvres = middle.manoeuvres(timeline, about, self._occasion.chance)
         for moment in timeline.moments:
             if standing and moment.time > (standing.at or 0):
                 yield standing
                 standing = None
-            if moment.kind in _MANOEUVRES and moment not in manoeuvres:
+            if moment.kind in MANOEUVRES and moment not in manoeuvres:
                 continue
             lap = {"lap": self._occasion.ordinal(moment.lap), "lapn": self._occasion.number(moment.lap)}
             topic, rank = f"race.{moment.kind}", MUST if moment.kind in ("start", "lead", "wreck") else SPARE
@@ -146,7 +153,7 @@ class Telling:
                 continue
             elif moment.kind == "inherits":
                 rank = MUST
-            leaders |= {moment.lane} if moment.kind in ("start", "lead", "inherits") else set()
+            leaders |= {moment.lane} if moment.kind in LEADS else set()
             if topic == "race.lead" and self._styles[moment.lane]:
                 lap[self._styles[moment.lane]] = ""
             yield self._wish(topic, rank, moment.lane, moment.rival, moment.time, None, **lap)
@@ -154,39 +161,30 @@ class Telling:
                 yield from self._first_lap(moment.time)
             elif moment.kind == "wreck" and moment.cause != "sabotage" and moment.lane in self._margins:
                 roll, limit = self._margins[moment.lane]
+                dice = {"roll": str(roll), "need": str(limit + 1)}
                 if moment.rival:
-                    yield self._wish("dice.blame", WANTED, moment.lane, moment.rival, roll=str(roll))
+                    yield self._wish("dice.blame", WANTED, moment.lane, moment.rival, None, None, **dice)
                 elif limit - roll < 4:
                     yield self._wish(
-                        "dice.unlucky", WANTED, moment.lane, count=limit + 1 - roll, roll=str(roll)
+                        "dice.unlucky", WANTED, moment.lane, None, None, limit + 1 - roll, **dice
                     )
         if standing:
             yield standing
 
     def _standing(self) -> Wish | None:
-        """How the race's question stands, after the lap in its middle."""
-        angle, timeline, lap = self.angle, self._timeline, (self._occasion.book.laps + 1) // 2
-        if not angle or len(order := timeline.laps[lap - 1]) < 2 or angle.lane not in order:
+        if not (angle := self.angle) or not (found := middle.standing(angle, self._timeline, self._occasion)):
             return None
-        place = order.index(angle.lane) + 1
-        holds = {"leading": place == 1, "chasing": place > 1, "last": place == len(order) > 2}
-        if angle.rival in order:
-            holds["ahead" if angle.rival in order[place:] else "behind"] = True
-        facts = {name: "" for name in holds if holds[name]}
-        facts |= {"place": self._occasion.ordinal(place), "lapn": self._occasion.number(lap)}
-        at = reaches(timeline.paths[order[0]], lap)
-        return self._wish(f"{angle.name}.mid", WANTED, angle.lane, angle.rival, at, angle.count, **facts)
-
-    def _manoeuvres(self) -> list[Moment]:
-        """Two for each race, so that the lines last the year. Those of the driver it is about come first."""
-        about, chance = self.angle and self.angle.lane, self._occasion.chance
-        found = [each for each in self._timeline.moments if each.kind in _MANOEUVRES]
-        return sorted(found, key=lambda each: (each.lane != about) + 1.5 * chance.random())[:2]
+        return self._wish(
+            f"{angle.name}.mid", WANTED, angle.lane, angle.rival, found[0], angle.count, **found[1]
+        )
 
     def _first_lap(self, time: float) -> Iterator[Wish]:
         """How those drive whom the story will need, and who is lucky to stay up."""
-        first = [self.angle.lane] if self.angle else []
-        blamed = [each.rival for each in self._timeline.moments if each.kind == "wreck" and each.rival]
+        first = [self.angle.lane] if self.angle and self.angle.name == "new_tactics" else []
+        wrecks = [each for each in self._timeline.moments if each.kind == "wreck"]
+        blamed = [
+            each.rival or each.lane for each in wrecks if each.rival or self._styles[each.lane] == each.cause
+        ]
         shown = {
             self._styles[lane]: lane
             for lane in reversed([*first, *blamed, *self._finish[:1]])
@@ -201,7 +199,9 @@ class Telling:
                 )
         for lane, (roll, limit) in self._margins.items():
             if 0 < roll - limit <= 3 and lane in self._finish:
-                yield self._wish("dice.escape", WANTED, lane, count=roll - limit, roll=str(roll))
+                yield self._wish(
+                    "dice.escape", WANTED, lane, count=roll - limit, roll=str(roll), need=str(limit + 1)
+                )
                 break
 
     def _line(self) -> Iterator[Wish]:
@@ -211,7 +211,7 @@ class Telling:
             self._occasion,
             self._timeline.finish_time,
         )
-        leads = [each for each in timeline.moments if each.kind in ("start", "lead", "inherits")]
+        leads = [each for each in timeline.moments if each.kind in LEADS]
         late = finish[1:] and leads[-1].kind == "lead" and leads[-1].lap == occasion.book.laps
         passed = leads[-1].rival if late else None
         if not finish:
@@ -236,15 +236,22 @@ class Telling:
             company = rest.pop(0) if rest and not led & {lane, rest[0]} else None
             topic = "faded" if lane in led else "both" if company else "behind"
             yield self._wish(f"finish.{topic}", MUST, lane, company, place=place)
-        if self.angle:
-            yield self._about(self.angle, "yes" if self.angle.yes else "no")
+        if angle := self.angle:
+            if angle.yes and angle.lane not in finish[:1] and angle.name not in _WHOEVER_WINS:
+                yield self._wish(
+                    f"bridge.{'ahead' if angle.rival else 'through'}", MUST, angle.lane, angle.rival
+                )
+            yield self._about(angle, "yes" if angle.yes else "no")
         prices = bookmakers.odds(self._race["lanes"], occasion)
-        if finish and prices[finish[0] - 1] >= 5:
+        if finish and prices[finish[0] - 1] >= _LONG_ODDS:
             yield self._wish(
                 "dice.odds", SPARE, finish[0], odds=bookmakers.in_words(prices[finish[0] - 1], occasion)
             )
         for own in self._race["lanes"]:
-            if kind := self._earned.get(own["number"]):
+            if epithet := self._earned.get(own["number"]):
                 yield self._wish(
-                    f"epithet.{kind}", WANTED, own["lane"], epithet=occasion.memory.word(f"words.{kind}")
+                    f"epithet.{epithet.kind}",
+                    WANTED,
+                    own["lane"],
+                    epithet=epithet.worded(occasion.memory.book),
                 )

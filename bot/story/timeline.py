@@ -10,10 +10,13 @@ Path = list[list[float]]
 SPINA, WALL = 0.6, 5.0
 """The tracks that touch them."""
 
+LEADS = ("start", "lead", "inherits")
+MANOEUVRES = ("inside", "wide", "held", "surge")
+
 
 @dataclass(frozen=True)
 class Moment:
-    kind: str  # start, lead, inherits, fight, wreck, inside, wide, held or surge
+    kind: str  # fight, wreck, or one of the LEADS or MANOEUVRES
     time: float
     lap: int
     lane: int

@@ -57,14 +57,19 @@ def check_timeline(race, timeline, book):
             assert roll > nova_roma.accident_percent(tactics[each.lane], others)
 
 
-def check_standing(remark, timeline, book):
+def check_standing(remark, timeline):
     """Some line of the topic has these words, and both its conditions and its place fit the lap chart."""
-    order, (d, o) = timeline.laps[(book.laps + 1) // 2 - 1], (*remark["lanes"], None)[:2]
+    ((lap, order),) = [
+        (lap, order)
+        for lap, order in enumerate(timeline.laps, 1)
+        if order and reaches(timeline.paths[order[0]], lap) == remark["at"]
+    ]
+    (d, o), words = (*remark["lanes"], None)[:2], built_in_phrases()
     text = "".join(part for part in remark["parts"] if isinstance(part, str)).lower()
     (line,) = [
         line
-        for line in map(line_of, built_in_phrases()[remark["topic"]])
-        if all(words.lower() in text for words, _ in line.pieces)
+        for line in map(line_of, words[remark["topic"]])
+        if all(piece.lower() in text for piece, _ in line.pieces)
     ]
     holds = {
         "leading": order[0] == d,
@@ -72,7 +77,9 @@ def check_standing(remark, timeline, book):
         "last": order[-1] == d,
         "ahead": o in order[order.index(d) :],
         "behind": o in order[: order.index(d)],
-        "place": built_in_phrases()["words.ordinals"][order.index(d)] in text,
+        "place": words["words.ordinals"][order.index(d)] in text,
+        "o_place": o and words["words.ordinals"][order.index(o)] in text,
+        "lapn": words["words.numbers"][lap] in text,
     }
     assert all(holds.get(name, True) for name in line.needs), remark
 
@@ -90,6 +97,7 @@ def claims(each, race, timeline, remark):
         for e in race["runnings"][-1]["events"]
         if e["kind"] == "AccidentRoll"
     }
+    murdered = {c["number"] for one in each.record["races"] for c in one["lanes"] if c["fate"] == "murdered"}
     through = (places[d] or 9) <= (2 if each.record["to_follow"] else 1)
     ahead, won = (places[d] or 9) < (places.get(o) or 9), places[d] == 1
     answers = dict.fromkeys(
@@ -122,6 +130,15 @@ def claims(each, race, timeline, remark):
         "finish.faded": lambda: d in led and places[d] > 2,
         "finish.behind": lambda: d not in led and places[d] > 2,
         "finish.both": lambda: 2 < places[d] < places[o],
+        "bridge.through": lambda: places[d] == 2 and through,
+        "bridge.ahead": lambda: ahead and not won,
+        "gates.fined": lambda: (
+            not (
+                {part[1] for part in remark["parts"] if not isinstance(part, str)} - {own["number"]}
+                & murdered
+                and re.search("survived|alive|escaped|quite well", str(remark["parts"]))
+            )
+        ),
         "dice.escape": lambda: rolls[d] == n,
         "dice.unlucky": lambda: rolls[d] + n == 1,
         "wreck.sabotage": lambda: own["fate"] == "sabotaged",
@@ -161,7 +178,7 @@ def test_every_claim_holds_and_every_starter_gets_a_moment(rulebook, share):
                         remark
                     )
                 for remark in (one for one in remarks if one["topic"].endswith(".mid")):
-                    check_standing(remark, told.timeline, book)
+                    check_standing(remark, told.timeline)
                 ending = [one for one in remarks if one["topic"].startswith(("finish.", "wreck."))]
                 named = {part[1] for one in ending for part in one["parts"] if not isinstance(part, str)}
                 assert named >= {lane["number"] for lane in race["lanes"] if lane["setup"] is not None}
@@ -198,3 +215,10 @@ def test_a_race_that_nobody_starts_has_an_empty_timeline(rulebook):
     race = {"lanes": lanes, "runnings": [{"events": []}], "results": [{"lane": 1, "place": None}]}
     timeline = timeline_of(race, RULEBOOKS[rulebook], Random(0))
     assert (timeline.paths, timeline.moments, timeline.laps[-1]) == ({}, [], [])
+
+
+def test_two_drivers_who_earn_one_kind_of_epithet_get_different_names():
+    *_, last = season(1, "nova-roma")
+    earned = [each for career in last.ledger.careers.values() for each in career.epithets.values()]
+    assert len({each.kind for each in earned}) < len(earned)
+    assert len({each.worded(built_in_phrases()) for each in earned}) == len(earned)

@@ -78,8 +78,8 @@ def players(
                             "result": result,
                         }
                     )
-                    if kind := player["career"].epithet(recorded["lanes"][result["lane"] - 1]["driver"]):
-                        player["epithets"].setdefault(words[f"words.{kind}"][0], lane["driver"])
+                    if epithet := player["career"].epithet(recorded["lanes"][result["lane"] - 1]["driver"]):
+                        player["epithets"].setdefault(epithet.worded(words), lane["driver"])
     return found
 
 
