@@ -7,7 +7,7 @@ from bot.story.occasion import Occasion
 from bot.story.phrases import Line, Parts
 from bot.story.stored import Names, text_of
 
-HEAT_WORDS, FINAL_WORDS = 215, 340
+HEAT_WORDS, FINAL_WORDS = 210, 340
 # What must be told, what the race is about, and what is told if there is room.
 MUST, WANTED, SPARE = 0, 1, 2
 _PLAIN_WORDS = 9

@@ -66,8 +66,6 @@ class Occasion:
             "colour": chariot["factio"],
             self.commentator: "",
         }
-        if epithet := self.ledger.careers[number].epithet(chariot["driver"]):
-            facts["epithet"] = epithet.worded(self.memory.book)
         return facts | dict(
             zip(("he", "him", "his"), _PRONOUNS.get(self.genders.get(number, ""), ()), strict=False)
         )

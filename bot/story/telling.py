@@ -46,11 +46,12 @@ class Telling:
 
     def story(self) -> RaceStory:
         wishes: list[Wish] = []
-        for part in (self._gates, self._laps, self._line):
+        for part in (self._news, self._gates, self._laps, self._line):
             wishes += part()
             self._paragraph += 1
         angle, names = self.angle.name if self.angle else None, names_in(self._record["field"])
         allot(wishes, angle, names, self._occasion, heat=bool(self._record["to_follow"]))
+        self._give_epithets(wishes)
         paragraphs: dict[int, list[Remark]] = {}
         for wish in (each for each in wishes if each.parts):
             remark = Remark(parts=wish.parts, topic=wish.topic, lanes=wish.lanes)
@@ -60,6 +61,14 @@ class Telling:
                 remark["count"] = wish.count
             paragraphs.setdefault(wish.paragraph, []).append(remark)
         return {"paragraphs": list(paragraphs.values()), "timeline": self._timeline.stored()}
+
+    def _give_epithets(self, wishes: list[Wish]) -> None:
+        """A driver who has earned one has it at the first mention."""
+        for lane in self._race["lanes"]:
+            name = ("driver", lane["number"])
+            epithet = self._occasion.ledger.careers[lane["number"]].epithet(lane["driver"])
+            if epithet and (parts := next((each.parts for each in wishes if name in each.parts), None)):
+                parts.insert(parts.index(name) + 1, f" {epithet.worded(self._occasion.memory.book)}")
 
     def _wish(
         self,
@@ -97,9 +106,10 @@ class Telling:
             for each in wishes
         )
 
-    def _gates(self) -> Iterator[Wish]:
-        angle, lanes, memory = self.angle, self._race["lanes"], self._occasion.memory
-        for lane in lanes:
+    def _news(self) -> Iterator[Wish]:
+        """Of the night before."""
+        angle = self.angle
+        for lane in self._race["lanes"]:
             told = angle and (angle.name, angle.rival) == (lane["fate"], lane["lane"])
             if lane["setup"] is None and not told:
                 yield self._wish(f"gates.{lane['fate']}", MUST, lane["lane"])
@@ -108,7 +118,9 @@ class Telling:
                     attempt["action"] == "assassination" or lane["fate"] == "murdered"
                 ):
                     yield self._fined(lane["lane"], attempt)
-        # After the news, so that nothing comes between the question and the race but a word on a starter.
+
+    def _gates(self) -> Iterator[Wish]:
+        angle, lanes, memory = self.angle, self._race["lanes"], self._occasion.memory
         if angle:
             yield self._about(angle, "open")
         for lane in sorted(lanes, key=lambda each: not (angle and each["lane"] == angle.lane)):
@@ -219,7 +231,10 @@ class Telling:
         elif len(finish) == 1:
             yield self._wish("finish.alone", MUST, finish[0], at=at)
         elif late:
-            flags: dict[str, str | Parts] = {"close" if timeline.close else "clear": ""}
+            if (before := timeline.laps[-2].index(finish[0]) + 1 if timeline.laps[1:] else 0) > 2:
+                yield self._wish("finish.charge", WANTED, finish[0], place=occasion.ordinal(before))
+            margin = "clear" if not timeline.close else "close" if passed == finish[1] else None
+            flags: dict[str, str | Parts] = {margin: ""} if margin else {}
             yield self._wish("finish.late", MUST, finish[0], passed, at, None, **flags)
         else:
             topic = "close" if timeline.close else "clear" if leads[1:] else "throughout"

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 from random import Random
 
 import pytest
@@ -120,6 +120,7 @@ def claims(each, race, timeline, remark):
         "race.again": lambda: led.count(d) > 1,
         "race.inherits": lambda: not places[o],
         "finish.late": lambda: won and timeline.laps[-2][0] != d,
+        "finish.charge": lambda: won and timeline.laps[-2].index(d) > 1,
         "finish.close": lambda: won and places[o] == 2 and timeline.close,
         "finish.clear": lambda: won and places[o] == 2 and not timeline.close,
         "finish.throughout": lambda: {order[0] for order in timeline.laps} == {d},
@@ -196,7 +197,7 @@ def test_a_season_repeats_no_joke_and_under_a_tenth_of_its_longer_sentences(rule
     said = Counter(key for each in rounds for key in each.story["said"] if key not in plain)
     assert (max(said.values()), read_before(rounds, 8) < 0.1) == (1, True)
     opened = {
-        one["topic"] for each in rounds for race in each.story["races"] for one in race["paragraphs"][0]
+        one["topic"] for each in rounds for race in each.story["races"] for one in chain(*race["paragraphs"])
     }
     assert len({topic for topic in opened if topic.endswith(".open")}) >= 12
 
@@ -222,3 +223,14 @@ def test_two_drivers_who_earn_one_kind_of_epithet_get_different_names():
     earned = [each for career in last.ledger.careers.values() for each in career.epithets.values()]
     assert len({each.kind for each in earned}) < len(earned)
     assert len({each.worded(built_in_phrases()) for each in earned}) == len(earned)
+
+
+def test_a_driver_keeps_an_epithet_in_every_later_story():
+    kept = [
+        f"{lane['driver']} {epithet.worded(built_in_phrases())}" in " ".join(told.paragraphs)
+        for each in season(1, "nova-roma")
+        for told in each.told.races
+        for lane in told.race["lanes"]
+        if (epithet := each.ledger.careers[lane["number"]].epithet(lane["driver"]))
+    ]
+    assert kept and all(kept)
