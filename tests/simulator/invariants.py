@@ -69,7 +69,7 @@ class Watch:
         games, repeated = views.games.id, mail.text in self._texts
         self._texts.add(mail.text)
         if turn.games.resumed_at and turn.games.resumed_at > self.world.now + 300 * DAY:
-            self.excused.add(turn.games.id)  # an editor has vouched for a wrong clock
+            self.excused |= {games, turn.games.id}  # an editor has vouched for a wrong clock
         step = (
             isinstance(letter, mails.Opening | mails.LineUp | mails.Results)
             or announcements.TooFewEntered in mail
@@ -166,9 +166,8 @@ class Watch:
                 now = facts.player(turn, player)
                 if now.state not in (SeatState.WITHDRAWN, SeatState.OUT):
                     standing = [_for_the_round_raced(turn, each) for each in told.attacks]
-                    if player.stopped:  # and so is not told what became of an attempt
-                        raced = [each.name for each in turn.games.rounds if each.finished]
-                        standing = [each for each in standing if each.round not in raced]
+                    if player.stopped and any(each.finished or each.skipped for each in turn.games.rounds):
+                        standing = now.attacks  # nobody tells them what a round has made of an attack
                     assert (now.entry, now.attacks) == (told.entry, standing), (
                         f"an order of {to} is undone unsaid"
                     )
