@@ -9,6 +9,7 @@ from bot.games.players import roster
 from bot.inbox import holds
 from bot.inbox.incoming import Incoming
 from bot.inbox.replies import reply_to_player, reply_to_stranger
+from bot.mailtext.tokens import ANY
 from bot.notices import log, mailing, proof
 from bot.notices.editors import MailPassedOn
 from bot.notices.notice import Notice
@@ -16,7 +17,7 @@ from bot.registry.models import Hold, Offer
 
 MOST_PASSED_A_DAY = 20
 LONGEST_PASSED = 5000
-_TOKEN = re.compile(r"[LQ]-[A-Z2-7]{12}", re.IGNORECASE)
+_TOKEN = re.compile(ANY, re.IGNORECASE)
 
 
 def offer_to_pass_on(incoming: Incoming, address: str) -> Asking | None:

@@ -9,10 +9,11 @@ from bot.games.mail.keys import KEY, MOST_TOKENS, tokens_in
 from bot.games.players.erasure import FORGOTTEN
 from bot.inbox.incoming import Incoming
 from bot.mailtext.phrases import holds, plain
+from bot.mailtext.tokens import ANY, BODY
 from bot.registry.models import Audience, Bounce, Key, Outgoing, Sending
 from bot.transport.failures import Whose, is_sending_limit
 
-_OUR_MESSAGE_ID = re.compile(r"<[a-z2-7]{12}(?:\.[LQ]-[A-Z2-7]{12}){0,2}@[^<>\s]{1,253}>")
+_OUR_MESSAGE_ID = re.compile(rf"<{BODY.lower()}(?:\.{ANY}){{0,2}}@[^<>\s]{{1,253}}>")
 _RETURNED_MAIL = re.compile(r"(?im)^(?:received|message-id|return-path|from):")
 _NOTICE = 1500
 

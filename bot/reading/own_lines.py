@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.config import checked_address
 from bot.mailtext import Line, Source
+from bot.mailtext.tokens import ANY
 from bot.reading.claims import Claim
 from bot.reading.courtesy import is_courtesy
 from bot.reading.labels import Form
@@ -21,7 +22,8 @@ _LABELLED = re.compile(r"[\s*_]*([^:@]{2,30}?)[\s*_]*:[\s*_]*(\S.*)")
 
 LONGEST_WORDS = 200
 _LINK = re.compile(
-    r"://|\bwww\.|\S@\w|\b[LQ]-[A-Z2-7]{12}|\w\.(?:[a-z]{2,}/|(?:com|org|net|info|io|ly|eu|de|fr|it|es|pt|uk|ru|me|co)\b)"
+    rf"://|\bwww\.|\S@\w|\b{ANY}"
+    r"|\w\.(?:[a-z]{2,}/|(?:com|org|net|info|io|ly|eu|de|fr|it|es|pt|uk|ru|me|co)\b)"
 )
 _GENDER = re.compile(r"(.*\S)\s*\(([^()]{1,12})\)\s*")
 # Clients wrap between 70 and 78 characters.

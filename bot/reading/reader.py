@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.mailtext import Fault, Line, Machine, Opened, Source, open_mail, open_text, subjects
 from bot.mailtext.limits import LONGEST_TYPED
 from bot.mailtext.phrases import plain
+from bot.mailtext.tokens import BODY, KEY
 from bot.mailtext.typed import text_of_lines
 from bot.reading.claims import Claim
 from bot.reading.courtesy import answer_of, is_courtesy, is_footer
@@ -27,7 +28,7 @@ from bot.rules.orders import Unsubscribe
 from bot.rules.rulebook import Rulebook
 
 _NOTHING_KNOWN = Situation()
-_UNSUBSCRIBE = re.compile(r"stop \[L-[A-Z2-7]{12}\]")
+_UNSUBSCRIBE = re.compile(rf"stop \[{KEY}{BODY}\]")
 
 
 def read_text(text: str, rulebook: Rulebook, situation: Situation = _NOTHING_KNOWN) -> Reading:

@@ -5,10 +5,10 @@ import re
 from sqlalchemy import bindparam, insert, select
 
 from bot.games.context import Turn
+from bot.mailtext import tokens
 from bot.registry.models import Key
 
-KEY = "L-"
-QUESTION = "Q-"
+KEY, QUESTION = tokens.KEY, tokens.QUESTION
 MOST_TOKENS = 200  # that are looked up for one mail
 
 _KEYS = select(Key.token, Key.live).filter_by(games_id=bindparam("games"), address=bindparam("address"))
@@ -25,5 +25,5 @@ def key_for(turn: Turn, address: str) -> str:
 
 
 def tokens_in(kind: str, *texts: str) -> list[str]:
-    found = re.findall(rf"{kind}[A-Z2-7]{{12}}(?![A-Z0-9])", "\n".join(texts), re.IGNORECASE | re.ASCII)
+    found = re.findall(rf"{kind}{tokens.BODY}(?![A-Z0-9])", "\n".join(texts), re.IGNORECASE | re.ASCII)
     return list(dict.fromkeys(token.upper() for token in found))
