@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from bot.cli.headings import HEADINGS, Table, find_header, year_in
 from bot.config import checked_address
 from bot.games.context import RefusalError
 from bot.games.players.importing import Row
@@ -18,30 +19,12 @@ LARGEST_FILE = 5_000_000
 MOST_ROWS = 20_000
 MOST_COLUMNS = 200
 
-# The plainest heading comes first: it wins where a file has several that would do.
-_HEADINGS = {
-    "name": "name, roman name, name in nova roma, player name, player, full name, citizen, member, nomen, "
-    "nome, nombre, nom, giocatore, jugador, joueur, spieler, jogador",
-    "email": "email, email address, mail, mail address, address, posta elettronica, correo, "
-    "correo electronico, courriel, adresse email, email adresse",
-    "points": "points, total points, pts, score, total, puncta, punti, puntos, punkte, pontos",
-    "earned": "of which earned",
-    "fines": "fines",
-}
 # A spreadsheet takes a cell that begins with one of these for a formula, unless an apostrophe comes first.
 _SIGNS = ("=", "+", "-", "@", "'")
 
-_FIRST_NAMES = "first name, given name, forename, praenomen, prenom, vorname"
-_LAST_NAMES = (
-    "surname, last name, family name, cognomen, cognome, apellido, apellidos, nachname, sobrenome, apelido"
-)
-_EITHER_HALF = ("name", "nomen", "nome", "nombre", "nom")
 _MOST_FAULTS = 10
-_FOUNDING_OF_ROME = 753
 
 _SUMS = ("total", "totals", "sum", "average", "totale", "summe", "summa", "somma", "gesamt")
-
-Table = list[list[str]]
 
 
 class Sheet(NamedTuple):
@@ -55,7 +38,7 @@ def read_players(path: Path) -> Sheet:
     if path.stat().st_size > LARGEST_FILE:
         raise RefusalError(f"it is larger than {LARGEST_FILE // 1_000_000} MB. Keep only the players in it.")
     tables = _sheets(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _splittings(path)
-    found = [(table, header) for table in tables if (header := _find_header(table))]
+    found = [(table, header) for table in tables if (header := find_header(table))]
     if not found:
         raise RefusalError("no row names the columns. Put name, email and points above them.")
     if len(found) > 1 and path.suffix.lower() in (".xlsx", ".xlsm"):
@@ -73,14 +56,14 @@ def read_players(path: Path) -> Sheet:
         raise RefusalError("\n".join([*faults[:_MOST_FAULTS], *more]))
     if not rows:
         raise RefusalError("there are no players below the headings.")
-    return Sheet(rows, _year_in(table[top][columns["points"]]) if "points" in columns else None)
+    return Sheet(rows, year_in(table[top][columns["points"]]) if "points" in columns else None)
 
 
 def is_an_export(path: Path) -> bool:
     """Or empty, so that nothing is lost by replacing it."""
     try:
         tables = _sheets(path) if path.suffix.lower() == ".xlsx" else _splittings(path)
-        return not path.stat().st_size or any(table and _HEADINGS["earned"] in table[0] for table in tables)
+        return not path.stat().st_size or any(table and HEADINGS["earned"] in table[0] for table in tables)
     except RefusalError:
         return False
 
@@ -89,7 +72,7 @@ def write_players(path: Path, players: Sequence[tuple[str, str, int, int, int]])
     """Name, address, points, how many of those were earned in this registry, and fines."""
     rows = [
         [f"'{cell}" if isinstance(cell, str) and cell.startswith(_SIGNS) else cell for cell in row]
-        for row in [("name", "email", "points", _HEADINGS["earned"], "fines"), *players]
+        for row in [("name", "email", "points", HEADINGS["earned"], "fines"), *players]
     ]
     if path.suffix.lower() == ".xlsx":
         import openpyxl
@@ -158,63 +141,11 @@ def _table(rows: Iterable[Iterable[object]]) -> Table:
     return table
 
 
-def _find_header(table: Table) -> tuple[int, dict[str, int]] | None:
-    for top, cells in enumerate(table[:100]):
-        # "Points 2002" and "Points (total)" are points.
-        keys = [name_key(re.sub(r"\(.*?\)|\d", "", cell[:100])) for cell in cells]
-        best = {
-            column: heading
-            for column, headings in _HEADINGS.items()
-            for heading in reversed([name_key(each) for each in headings.split(",")])
-            if heading in keys
-        }
-        columns = {column: keys.index(heading) for column, heading in best.items()}
-        below = next((row for row in table[top + 1 :] if any(row)), [])
-        if len(columns) < 2 and not (columns and any("<" in cell for cell in below)):
-            continue
-        for column, heading in best.items():
-            if keys.count(heading) > 1:
-                raise RefusalError(f"row {top + 1} has more than one column for {column}. Keep one.")
-        if "name" not in columns and not any("<" in cell for cell in below):
-            raise RefusalError(f'row {top + 1} names no column for the whole name. Head one column "name".')
-        others = {keys[i]: cell for i, cell in enumerate(below[: len(keys)]) if i not in columns.values()}
-        if best.get("name") in _EITHER_HALF and _hold_half_a_name(others, below[columns["name"] :][:1]):
-            raise RefusalError(
-                f'row {top + 1} has a name in two columns. Give the whole name in one, headed "full name".'
-            )
-        spare = [cell for i, cell in enumerate(below) if i not in columns.values()]
-        for column, shape in (("points", r"[\d.,]+"), ("email", r"[^@]+@[^@\s]+\.[^@\s]+")):
-            if column not in columns and any(re.fullmatch(shape, cell[:300]) for cell in spare):
-                raise RefusalError(
-                    f'row {top + 1} names no column for the {column}. Head that column "{column}".'
-                )
-        return top, columns
-    return None
-
-
-def _hold_half_a_name(others: dict[str, str], name: Sequence[str]) -> bool:
-    """As "Surname" does beside "Name". With both halves there, "Name" is something else."""
-    halves = [
-        [others[key] for key in map(name_key, headings.split(",")) if key in others]
-        for headings in (_FIRST_NAMES, _LAST_NAMES)
-    ]
-    return not all(halves) and any(
-        name_key(cell) not in name_key("".join(name)) for half in halves for cell in half
-    )
-
-
-def _year_in(heading: str) -> int | None:
-    years = {int(each) for each in re.findall(r"(?<![\d/-])(?:19|2[0-9])\d\d(?![\d/-])", heading)}
-    return (
-        next((year - _FOUNDING_OF_ROME * (year >= 2700) for year in years), None) if len(years) == 1 else None
-    )
-
-
 def _row(line: int, cells: list[str], columns: dict[str, int], width: int) -> Row:
     if any(cells[width:]):
         raise ValueError("it has more cells than there are headings. Put quotes round a value with a comma.")
     name, email, points, earned, fines = (
-        (cells + [""] * width)[columns[key]] if key in columns else "" for key in _HEADINGS
+        (cells + [""] * width)[columns[key]] if key in columns else "" for key in HEADINGS
     )
     if both := re.fullmatch(r"([^<>]*)<([^<>]*)>", email or name):
         name, email = (name if name and email else both[1].strip('" ')), both[2]
