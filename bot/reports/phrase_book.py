@@ -1,12 +1,21 @@
 """Loading the commentator's phrases from templates/story."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from bot.reports.wording import TEMPLATES
 from bot.story.phrases import PLAIN, Book, line_of
+
+_MIXED = ("race", "finish", "dice", "gates")  # sections whose topics differ in their fields
+_TOGETHER = (
+    {"o", "o_owner"},
+    {"lap", "lapn"},
+    {"n", "next"},
+    {"roll", "need"},
+    {"leading", "chasing", "last", "ahead", "behind", "place", "o_place"},
+)
 
 
 @cache
@@ -27,6 +36,26 @@ def own_phrases(folder: Path) -> Book:
     return book
 
 
+def unusable_phrases(folder: Path) -> Iterator[str]:
+    """An editor's lines that can never be chosen, for a field that their topic lacks. Raises ValueError."""
+    for topic, lines in own_phrases(folder).items():
+        known = _fields_of(topic)
+        for line in lines:
+            if unknown := sorted(line_of(line).needs - known):
+                yield f'story: {topic} has no field {{{unknown[0]}}}, so this is never used: "{line}"'
+
+
+def _fields_of(topic: str) -> set[str]:
+    """Those that the built-in lines use, and whatever comes with them."""
+    book, section = built_in_phrases(), topic.partition(".")[0]
+    alike = [topic] if section in _MIXED else [each for each in book if each.startswith(f"{section}.")]
+    used = {name for each in alike for line in book[each] for name in line_of(line).needs}
+    styles = {each.removeprefix("style.") for each in book if each.startswith("style.")}
+    used |= {"lap"} if section in ("race", "wreck") else set()
+    known = used | {"d", "owner", "team", "colour", "he", "him", "his", "heat", "final", "title"}
+    return known.union(book["words.commentators"], *(each for each in (*_TOGETHER, styles) if each & used))
+
+
 def _read(folder: Path) -> Book:
     book: dict[str, Sequence[str]] = {}
     for file in sorted(folder.glob("story/*.toml")):
@@ -43,5 +72,8 @@ def _topics(file: Path) -> Book:
         for name, text in topics.items():
             book[f"{section}.{name}"] = lines = [line.strip() for line in text.splitlines() if line.strip()]
             for line in lines:
-                line_of(line)
+                try:
+                    line_of(line)
+                except ValueError:
+                    raise ValueError(f'in [{section}] {name}, a brace has no partner: "{line}"') from None
     return book

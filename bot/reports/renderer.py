@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from bot.notices.announcements import Part
 from bot.notices.mails import Letter
 from bot.notices.notice import Notice
 from bot.notices.views import Views
-from bot.reports.phrase_book import built_in_phrases, own_phrases
+from bot.reports.phrase_book import built_in_phrases, own_phrases, unusable_phrases
 from bot.reports.plain import plain_text
 from bot.reports.splitting import Frame, Run, TooLargeError, bare, divide
 from bot.reports.wording import Wording, is_replaceable
@@ -142,6 +143,8 @@ class Renderer:
         """What can be seen to be wrong with the editor's folder before anything is rendered."""
         if not (self.folder and self._own):
             return
+        with suppress(ValueError):  # `phrases` reports that
+            yield from unusable_phrases(self.folder)
         for name in jinja2.FileSystemLoader(self.folder).list_templates():
             if any(part.startswith(".") for part in name.split("/")):
                 continue

@@ -9,6 +9,8 @@ from bot.notices import entries, log, problems
 from bot.notices.mails import Letter
 from bot.notices.notice import every_notice, kinds_of
 from bot.reading import Code
+from bot.reports.phrase_book import unusable_phrases
+from bot.reports.renderer import Renderer
 from bot.reports.wording import TEMPLATES, Wording
 from bot.rules.nova_roma import RULEBOOK
 from bot.rules.rulebook import Problem
@@ -97,3 +99,16 @@ def test_a_running_bot_takes_up_a_template_that_is_added(new_stage, tmp_path):
         tmp_path / "own", "notices/entries.html", "{% block withdrawn %}<p>Vale et cave.</p>{% endblock %}"
     )
     assert "Vale et cave." in stage.reply(1, "I withdraw")
+
+
+def test_check_names_a_phrase_that_can_never_be_used_and_one_with_a_stray_brace(tmp_path):
+    assert list(unusable_phrases(TEMPLATES)) == []
+    lines = "{driver} is off!\n{o} is left behind.\n{zeno}{d} leads for {team} on lap {lap}."
+    own_file(tmp_path, "story/race.toml", f'[race]\nstart = """{lines}"""')
+    assert [re.search(r"no field (\S+),", each)[1] for each in Renderer(tmp_path).faults()] == [
+        "{driver}",
+        "{o}",
+    ]
+    (tmp_path / "story/race.toml").write_text('[race]\nstart = "{d is off"')
+    (renderer := Renderer(tmp_path)).phrases()
+    assert 'in [race] start, a brace has no partner: "{d is off"' in renderer.failures[0]
