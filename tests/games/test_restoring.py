@@ -112,8 +112,8 @@ def test_resume_reproduces_what_was_published_and_tells_the_list_once(ludi, stag
     stage.restore(stage.copy)
     stage.now += HOUR
     ludi("resume", on=stage)
-    lost, told = stage.run()
-    assert (told.to, mails.Resumed in told, editors.ActsLost in lost) == (LIST, True, True)
+    (told,) = stage.run()
+    assert (told.to, mails.Resumed in told) == (LIST, True)
     assert (stage.records, stage.status["next"]) == (records, status)
     stage.finish()
     assert len([mail for mail in stage.to(LIST) if mails.Results in mail]) == len(stage.records)

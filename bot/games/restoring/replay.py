@@ -88,6 +88,9 @@ def redo_act(turn: Turn, mark: Mark) -> bool:
             case log.Postponed():
                 slots.move(turn, act.days)
                 log_act(turn, REDONE_BY, act)
+            case log.Foreword():  # a later post has carried it
+                later = (marks.body_of(each) for each in marks.in_state(turn, MarkState.EXPECTED))
+                return any(each["kind"] == "step" and each["facts"]["step"] != "deadline" for each in later)
             case log.Added() | log.Imported() | log.AddressChanged() if not mark.body.get("asked"):
                 raise NotReproducedError(mark.name)
             case _:
