@@ -1,10 +1,12 @@
 """What is done at once with a player's orders, and what has to wait for a yes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import select
 
 from bot.games import orders
+from bot.games.context import Turn
 from bot.games.orders.asking import is_correctable
 from bot.games.views import facts
 from bot.games.views.secrecy import came_before, shown_entry, withheld_fields
@@ -40,20 +42,28 @@ def decide(
 
 def _at_once(incoming: Incoming, player: Player, answered: Hold | None) -> list[Notice]:
     turn, wanted = incoming.turn, list(incoming.reading.orders)
-    whole = answered and answered.offer and turn.book.complete({"player": player.name, **fields_of(wanted)})
-    if answered and is_correctable(answered) and of_kind(Enter, wanted) and not whole:
+    whole = _is_whole(turn, player, fields_of(wanted))
+    if answered and is_correctable(answered) and of_kind(Enter, wanted) and not (whole and answered.offer):
         seat, asked = turn.seat_for(player), orders.OrderTime.of(answered)
         current = {
             name: value
             for name, value in fields_of(answered.orders).items()
             if seat.stamps.get(name, []) <= asked.stamp
         }
-        wanted = joined([Enter(current)], wanted)
+        piecemeal = not (whole or _is_whole(turn, player, current))
+        wanted = [
+            replace(each, piecemeal=piecemeal) if isinstance(each, Enter) else each
+            for each in joined([Enter(current)], wanted)
+        ]
         answered.keep(without(answered.orders, of_kind(Enter, answered.orders)))
     proposals = select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True, proposed=True)
     for hold in turn.session.scalars(proposals.filter_by(offer=None)).all():
         hold.keep(without(hold.orders, wanted))
     return orders.carry_out(turn, player, wanted, incoming.given)
+
+
+def _is_whole(turn: Turn, player: Player, fields: Entry) -> bool:
+    return turn.book.complete({"player": player.name, **fields})
 
 
 def _filling_blanks(incoming: Incoming, player: Player, proven: bool, allowed: Entry) -> Entry:

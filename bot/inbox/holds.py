@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from bot.games import orders
+from bot.games.context import Turn
 from bot.games.mail.keys import QUESTION
 from bot.games.orders import asking
 from bot.games.orders.asking import Asking
@@ -68,6 +71,16 @@ def settle(incoming: Incoming, hold: Hold, player: Player) -> log.MailOutcome:
 
 def logged(hold: Hold, outcome: log.MailOutcome) -> log.MailOutcome:
     return log.Answered() if is_only_dirty(hold) else outcome
+
+
+def latest(turn: Turn, player: Player) -> Hold | None:
+    """Of those that wait for this player's yes."""
+    theirs = select(Hold).filter_by(games_id=turn.games.id, address=player.email, open=True, offer=None)
+    return max(
+        (each for each in turn.session.scalars(theirs) if each.orders),
+        key=lambda each: each.stamp,
+        default=None,
+    )
 
 
 def ask_again(hold: Hold | None) -> Hold | None:

@@ -8,9 +8,12 @@ from bot.inbox.incoming import Incoming
 from bot.inbox.replies import reply_to_player, reply_to_stranger
 from bot.notices import answers, entries, log, proof
 from bot.notices import newcomers as told
-from bot.reading import MailKind
+from bot.reading import MailKind, Reading
 from bot.registry.models import Hold, Phase
+from bot.rules.names import name_problem
 from bot.rules.orders import Attack, Enter, Order, Withdraw, Words, fields_of, joined, of_kind
+
+_LONGEST_NAME = 5  # words
 
 
 def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
@@ -23,6 +26,10 @@ def answer(incoming: Incoming, hold: Hold | None) -> log.MailOutcome:
             return log.Dropped()
         if reading.answer or (reading.fields and incoming.envelope.sender == hold.address):
             return _admit(incoming, hold)
+        if not _name_is_free(turn, hold):
+            if incoming.envelope.sender == hold.address and (name := _bare_name(reading)):
+                hold.orders, hold.proposed = joined(hold.orders, [Enter({"player": name})]), True
+            return _ask(incoming, hold)
         if holds.ask_again(hold):
             reply_to_stranger(incoming, [], hold.address, holds.question(incoming, hold))
         else:
@@ -80,6 +87,13 @@ def _admit(incoming: Incoming, hold: Hold) -> log.MailOutcome:
     asking = holds.question(incoming, hold) if hold.open else None
     reply_to_player(incoming, player, True, [told.Welcome(), *notices], asking)
     return log.Confirmed()
+
+
+def _bare_name(reading: Reading) -> str | None:
+    """The answer to "Under what name?", without its label. It is a guess, and is shown for a yes."""
+    line = reading.text.strip().partition("\n")[0].strip(" .")
+    likely = line[:1].isupper() and len(line.split()) <= _LONGEST_NAME and not set(line) & set("?!,:")
+    return line if likely and reading.kind is MailKind.UNKNOWN and not name_problem("player", line) else None
 
 
 def _name_is_free(turn: Turn, hold: Hold) -> bool:

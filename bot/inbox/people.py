@@ -10,6 +10,7 @@ from bot.inbox.incoming import Incoming
 from bot.inbox.repeats import is_one_too_many
 from bot.inbox.replies import reply_to_player, reply_to_stranger
 from bot.notices import answers, entries, log, proof
+from bot.notices.mailing import Unsubscribed
 from bot.notices.newcomers import NotListed
 from bot.notices.notice import Notice
 from bot.reading import Doubt, MailKind, Reading
@@ -40,6 +41,11 @@ def answer(incoming: Incoming) -> log.MailOutcome:
         return log.Repeated()
     if reading.kind is MailKind.STANDINGS and not sender:
         reply_to_stranger(incoming, [standings.table(turn)])
+        return log.Stranger()
+    if reading.orders == (Unsubscribe(),) and not (sender or asked or incoming.live_keys or reading.name):
+        if hold and hold.address == incoming.envelope.sender:
+            hold.close()
+        reply_to_stranger(incoming, [Unsubscribed(seat_passes_on=False, still_races=False)])
         return log.Stranger()
     keyed = (player_at(turn, key.address) for key in incoming.live_keys)
     player = _named(incoming, sender) or sender or asked or next(filter(None, keyed), None)
@@ -91,6 +97,10 @@ def _answer_player(
     proven = own_address and incoming.returns_key_of(player.email)
     if proven and incoming.envelope.sender == player.email:
         turn.session.execute(delete(Bounce).where(Bounce.address == player.email))
+    if proven and reading.answer and (waiting := holds.latest(turn, player)):
+        # The yes answers some other mail, so it shows only that the player wants to see the question.
+        reply_to_player(incoming, player, proven, [], holds.question(incoming, waiting))
+        return log.Answered()
     if reading.orders:
         notices, hold = decide(incoming, player, proven, answered)
     else:

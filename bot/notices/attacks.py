@@ -80,6 +80,10 @@ class BanEarned(Notice):
     pass
 
 
+class AttackOnOwnFactio(Notice):
+    pass
+
+
 class FromTheStands(Notice):
     pass
 

@@ -14,6 +14,7 @@ class Enter:
 
     fields: Entry = field(default_factory=dict)
     same_as_last_time: bool = False
+    piecemeal: bool = False  # put together from several mails, none of which was a complete entry
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from bot.notices.attacks import (
     AttackCancelled,
     AttackerIsOut,
     AttackFoundNobody,
+    AttackOnOwnFactio,
     AttackRoundSkipped,
     AttackSucceeded,
     AttackTaken,
@@ -167,3 +168,8 @@ def test_of_two_orders_that_meet_in_one_round_the_later_counts(stage, step):
         stage.reply(0, text)
     stage.run_to(SEMI + RESULTS)
     assert [each["action"] for each in stage.records[0]["attempts"]] == [orders[1].split(":")[0].lower()]
+
+
+def test_a_player_who_joins_the_factio_that_they_mean_to_strike_is_warned(entered):
+    assert AttackOnOwnFactio not in entered.reply(0, "Sabotage: red")
+    assert AttackOnOwnFactio in entered.reply(0, "Factio: red")

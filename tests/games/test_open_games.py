@@ -6,9 +6,10 @@ import pytest
 from bot.notices.announcements import Champion
 from bot.notices.answers import Form
 from bot.notices.entries import Corrected, EntriesClosed, EntryConfirmed
+from bot.notices.mailing import Unsubscribed
 from bot.notices.newcomers import EnteredOnTheList, EntryHeld, HowToEnter, NameWanted
 from bot.notices.next_steps import WaitInOrderOfArrival
-from bot.notices.proof import AskedAgain, HoldDropped, HoldLapsed, PassedOn
+from bot.notices.proof import AskedAgain, HeldEntry, HoldDropped, HoldLapsed, PassedOn
 from bot.notices.seats import NoSeat
 from tests.stage import (
     BOT,
@@ -142,3 +143,27 @@ def test_a_correction_keeps_a_waiting_players_place_in_the_queue(stage):
     stage.reply(4, "Driver: Pontius")
     stage.reply(0, "I withdraw")
     assert name(4) in stage.seated
+
+
+def test_a_newcomer_may_give_the_name_that_was_asked_for_without_its_label(stage):
+    stage.write(30, form(30, name=None))
+    assert NameWanted in stage.reply(30, "what do you mean?")
+    assert stage.reply(30, "Dan Smith\n\nSent from my iPhone").said(HeldEntry).fields["player"] == "Dan Smith"
+    assert stage.seated == []
+    stage.reply(30, "yes")
+    assert stage.seated == ["Dan Smith"]
+
+
+def test_a_newcomer_who_says_stop_is_not_asked_again_and_has_no_seat_to_pass_on(stage):
+    stage.write(30, form(30))
+    assert Unsubscribed(False, False) in stage.reply(30, "stop")
+    stage.write(0, form(0, factio=None))
+    assert Unsubscribed(False, False) in stage.reply(0, "stop")
+    stage.finish()
+    assert len(stage.to(30)) == 2
+
+
+def test_nobody_is_told_that_racing_has_begun_in_games_that_are_called_off(stage):
+    stage.write(0, form(0, factio=None))
+    stage.finish()
+    assert stage.status["called_off"] and not [mail for mail in stage.sent if NoSeat in mail]

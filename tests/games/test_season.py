@@ -166,3 +166,13 @@ def test_the_factiones_are_counted_by_games_and_by_year_with_the_best_first(play
         "firsts": 1,
     }
     assert [sum(each["firsts"] for each in table) for table in (games, year)] == [1, 2]
+
+
+def test_same_as_last_time_passes_over_an_unfinished_entry(played):
+    entry = played.entry(0)
+    played.begin("second")
+    played.reply(0, "Driver: Pontius")
+    played.finish()
+    played.begin("third")
+    played.reply(0, "same as last time")
+    assert played.entry(0) == entry

@@ -103,3 +103,10 @@ def test_neither_overview_nor_log_shows_that_a_dirty_action_is_held(ludi, stage,
     stage.reply(0, answer)
     stage.reply(1, "status")
     assert [line["what"] for line in ludi("log", "--last", 4, "--json", on=stage)] == ["answered"] * 4
+
+
+def test_two_corrections_that_add_up_to_an_entry_leave_the_final_tactics_alone(stage):
+    stage.write(0, form(0, final_tactics=2))
+    assert proof.Proposed in stage.reply(0, "I would rather have tactics 5 this time.")
+    assert entries.Corrected in stage.reply(0, "Driver: Hermes\nChariot: Penna\nFactio: blue")
+    assert [stage.entry(0)[key] for key in ("chariot", "tactics", "final_tactics")] == ["Penna", 5, 2]

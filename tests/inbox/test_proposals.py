@@ -183,3 +183,12 @@ def test_a_reworded_greeting_does_not_break_the_reading_of_replies(new_stage, tm
     stage.run(INVITATIONS)
     (confirmed,) = stage.enter([0])
     assert entries.Corrected(["driver"], []) in stage.reply(0, f"Driver: Pontius\n\n{confirmed.text}")
+
+
+def test_a_yes_to_some_other_mail_brings_the_open_question_again_and_does_nothing(stage):
+    stage.reply(0, PROSE)
+    stage.reply(0, "status")
+    assert proof.YesOrNo not in stage.reply(0, "status")
+    assert (stage.reply(0, "yes").said(proof.HeldEntry).fields, stage.entry(0)) == (READ, {})
+    stage.reply(0, "yes")
+    assert lines(stage, 0) == READ

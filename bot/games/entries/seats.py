@@ -17,6 +17,7 @@ from bot.notices.entries import Banned
 from bot.notices.notice import Notice
 from bot.registry.models import Hold, Phase, Player, Seat, SeatState, Sending, Slot
 from bot.reports.ical import ical
+from bot.rules.bracket import SMALLEST_FIELD
 from bot.rules.dice import seed_hash
 
 _TAKEN = select(func.count()).where(
@@ -149,8 +150,9 @@ def close_entries(turn: Turn) -> None:
     for seat in silent:
         seat.state = SeatState.STANDBY
     _seat_standbys(turn)
+    goes_ahead = len(turn.seats(SeatState.SEATED)) >= SMALLEST_FIELD
     for seat in turn.seats(SeatState.STANDBY):
-        if seat.entry or seat in silent:
+        if goes_ahead and (seat.entry or seat in silent):
             tell(turn, seat.player, told.NoSeat(turn.book.complete(seat.entry)))
 
 

@@ -44,7 +44,7 @@ class Entering(Ordering[Enter]):
             # A slip in a correction must not cost a good entry its seat.
             notices.append(entries.EarlierKept(book.at_fault(faults), to_mend(faults, book)))
             fields = {name: value for name, value in fields.items() if name not in book.at_fault(faults)}
-        return Enter(fields) if fields else None, notices
+        return Enter(fields, piecemeal=self.order.piecemeal) if fields else None, notices
 
     def carry_out(self, seat: Seat) -> list[Notice]:
         book = self.turn.book
@@ -80,7 +80,7 @@ class Entering(Ordering[Enter]):
     def _drop_what_was_unproven(self, seat: Seat) -> list[Notice]:
         """A complete entry with proof replaces one without, so that no line of a forger's survives."""
         whole = self.turn.book.complete({**self.order.fields, "player": seat.player.name})
-        if not (whole and seat.keyless and seat.keyless < self.given.line):
+        if self.order.piecemeal or not (whole and seat.keyless and seat.keyless < self.given.line):
             return []
         proven = [name for name, (_, line) in seat.stamps.items() if line != seat.keyless]
         seat.entry, seat.keyless = {name: value for name, value in seat.entry.items() if name in proven}, None

@@ -33,7 +33,7 @@ class Unsubscribing(AnyTime[Unsubscribe]):
             self.stamp(seat, WITHDRAWAL)
             seats.offer_free_seats(self.turn)
         racing = seat.state == SeatState.SEATED and self.turn.games.phase != Phase.OVER
-        return [mailing.Unsubscribed(seat_passes_on=due, still_races=racing)]
+        return [mailing.Unsubscribed(seat_passes_on=due and bool(seat.gave_up_seat), still_races=racing)]
 
 
 class Moving(AnyTime[Move]):

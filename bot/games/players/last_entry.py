@@ -1,4 +1,7 @@
-"""What a player entered in their latest earlier games."""
+"""What a player entered in their latest earlier games.
+
+An unfinished entry counts only if there is no other.
+"""
 
 from sqlalchemy import select
 
@@ -8,6 +11,7 @@ from bot.notices import entries
 from bot.notices.notice import Notice
 from bot.registry.models import Games, Player, Seat, Slot
 from bot.rules.rulebook import Entry, FieldKind
+from bot.rules.rulebooks import RULEBOOKS
 
 
 def last_entry(turn: Turn, player: Player) -> tuple[Entry, list[Notice]]:
@@ -19,7 +23,10 @@ def last_entry(turn: Turn, player: Player) -> tuple[Entry, list[Notice]]:
         .where(Slot.position == 0)
     )
     theirs = earlier.where(Seat.player_id == player.id, Games.id != turn.games.id).order_by(Slot.due.desc())
-    for entry, stamps, rulebook in turn.session.execute(theirs).all():
+    rows = turn.session.execute(theirs).all()
+    for entry, stamps, rulebook in sorted(
+        rows, key=lambda row: not RULEBOOKS[row.rulebook].complete(row.entry)
+    ):
         if entry:
             same = rulebook == turn.games.rulebook and not came_before(
                 player, min(line for _, line in stamps.values())

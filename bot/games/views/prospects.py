@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.notices import answers, next_steps
 from bot.notices import buttons as links
+from bot.notices.attacks import AttackOnOwnFactio
 from bot.notices.notice import Notice
 from bot.notices.problems import ToMend, UnclearLine, Unreadable, to_mend
 from bot.notices.views import GamesView, PlayerView
@@ -21,7 +22,10 @@ def what_stands(games: GamesView, you: PlayerView) -> Iterator[Notice]:
             yield answers.SameInTheFinal()
         if you.figures:
             yield answers.Figures()
-    yield from map(answers.StandingAttack, you.attacks)
+    for attack in you.attacks:
+        yield answers.StandingAttack(attack)
+        if you.state == SeatState.SEATED and attack.factio == you.entry.get("factio"):
+            yield AttackOnOwnFactio()
 
 
 def what_next(games: GamesView, you: PlayerView) -> list[Notice]:
