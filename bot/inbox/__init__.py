@@ -32,7 +32,7 @@ def receive(context: Context, mail: Mail, next_round: int | None = None, *, repl
         opened = open_mail(mail.raw, whole=mail.whole)
         with context.turn() as turn:
             if replaying:
-                replay.rewind(turn, mail.arrived)
+                replay.rewind_to_mail(turn, mail.arrived)
             if given := _log_if_new(turn, mail, opened.envelope):
                 given = replace(given, next_round=next_round or given.next_round)
                 log.info("Mail %d: %s", given.line, _handle(Incoming(turn, opened, given)).code)

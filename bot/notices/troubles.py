@@ -131,5 +131,9 @@ class NoSignature(Trouble):
     error: str = sample(samples.ERROR)
 
 
+class BeaconFarAhead(Trouble):
+    signed: datetime = sample(samples.MOMENT)
+
+
 class ThinField(Trouble):
     taken: int = sample(2)

@@ -343,3 +343,9 @@ def test_mending_a_dead_address_leaves_no_trouble_behind(ludi, stage):
     ludi("resend", name(0), on=stage)
     stage.run()
     assert ludi("overview", "--json", on=stage)["trouble"] == []
+
+
+def test_the_editor_hears_that_a_player_who_said_stop_is_not_told(ludi, entered):
+    entered.reply(0, "stop")
+    assert "is not told" in ludi("enter", name(0), "Driver: Pilatus", on=entered)
+    assert entered.run() == []

@@ -7,7 +7,7 @@ import pytest
 
 from bot.notices.announcements import Sealed
 from bot.notices.mails import LineUp, Results
-from bot.notices.troubles import NoSignature
+from bot.notices.troubles import BeaconFarAhead, NoSignature
 from bot.rules import beacon
 from bot.rules.dirty import Action, Attempt
 from bot.rules.replay import RecordError, _heading, differences
@@ -137,3 +137,10 @@ def test_check_tries_the_relays(ludi, new_real_stage, relay):
     stage = new_real_stage(dice={"beacon": True, "relays": [relay.url]})
     relay.answer = lambda number: signature(1)
     assert "gave a false signature" in ludi("check", on=stage, status=1)
+
+
+def test_a_round_that_a_wrong_clock_put_a_year_ahead_is_trouble(ludi, games):
+    games.run(QUARTER + 365 * 24 * HOUR)
+    ludi("resume", on=games)
+    games.run()
+    assert any(BeaconFarAhead in mail for mail in games.run(QUARTER + HOUR))

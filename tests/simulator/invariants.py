@@ -97,7 +97,9 @@ class Watch:
                 if sealed := letter.sealed:
                     known = (games, letter.round.name, "seal") in self.published
                     ahead = sealed.signed >= mail.at + self.world.skew + 10 * MINUTE
-                    assert known or ahead, "a line-up names a round of the beacon that is too near"
+                    assert known or ahead or self._was_marked(games, sealed.beacon), (
+                        "a line-up names a round of the beacon that is too near"
+                    )
                     self._publish((games, letter.round.name, "seal"), (sealed.beacon, sealed.seal))
             if announcements.TooFewEntered in mail:
                 assert games in self.excused | self.misdated or self._moved(turn), "too few"
@@ -117,6 +119,12 @@ class Watch:
             self.told[mail.to] = games, views.you, mail.text
         elif any(each.topic == attacks.Objection.topic or each.topic == "attacks" for each in mail.notices):
             self.told.pop(mail.to, None)
+
+    def _was_marked(self, games, beacon):
+        """And then replayed. The restored copy cannot know that the first line-up never went."""
+        marked = [json.loads(text)["mark"] for text in self.world.mailbox.marks.texts]
+        named = any(each.get("games") == games and each["facts"].get("beacon") == beacon for each in marked)
+        return named and any(mails.Resumed in mail for mail in self.world.sent)
 
     def _publish(self, what, content):
         assert self.published.setdefault(what, content) == content, f"{what} is published again, and differs"
@@ -164,10 +172,9 @@ class Watch:
             player = player_at(turn, to)
             if games == turn.games.id and player and player.email == to and to not in unsent:
                 now = facts.player(turn, player)
-                if now.state not in (SeatState.WITHDRAWN, SeatState.OUT):
+                # After `stop`, nothing is said of a round's or an editor's doing.
+                if now.state not in (SeatState.WITHDRAWN, SeatState.OUT) and not player.stopped:
                     standing = [_for_the_round_raced(turn, each) for each in told.attacks]
-                    if player.stopped and any(each.finished or each.skipped for each in turn.games.rounds):
-                        standing = now.attacks  # nobody tells them what a round has made of an attack
                     assert (now.entry, now.attacks) == (told.entry, standing), (
                         f"an order of {to} is undone unsaid"
                     )

@@ -117,6 +117,8 @@ class Season:
                 self.answer_the_stop()
             elif status["phase"] == "over" and not status["unsent"]:
                 return
+            elif any(isinstance(each, troubles.BeaconFarAhead) for each in self.watch.troubles()):
+                assert world.command("call-off", "--yes"), world.printed.getvalue()
             elif any(isinstance(each, troubles.PostRefused) for each in self.watch.troubles()):
                 assert world.command("resend", LIST), world.printed.getvalue()
             else:

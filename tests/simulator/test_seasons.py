@@ -22,6 +22,16 @@ def test_a_season_keeps_every_promise(tmp_path, seed):
         raise failure
 
 
+def test_a_restore_keeps_the_time_that_a_late_question_is_owed(tmp_path):
+    story = [
+        ("the_editor_makes_a_backup", 772403), ("a_server_fails", 81839), ("the_laptop_sleeps", 72590),
+        ("the_editor_answers_a_stop", 31158), ("the_field_fills", 491001), ("someone_forges_a_mail", 260113),
+        ("the_laptop_sleeps", 587568), ("the_editor_answers_a_stop", 666982),
+        ("the_backup_is_restored", 573483),
+    ]  # fmt: skip
+    assert failure_of(tmp_path, 1313, story) is None
+
+
 @pytest.mark.parametrize(
     ("fault", "seed", "story", "words"),
     [

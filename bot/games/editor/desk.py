@@ -11,10 +11,9 @@ from bot.games.editor import commands, listing
 from bot.games.editor.finding import find
 from bot.games.orders import OrderTime
 from bot.games.views import facts
-from bot.registry.models import SeatState
+from bot.registry.models import Player, SeatState
 from bot.reports.dates import when
 
-_TOLD = "The bot will tell the player."
 # An editor who races says "Reinstate me" and "withdraw my entry" as a player.
 _PLAYER = r"(?P<player>(?!(?:me|my|myself|from|it|please)\b)\S.{0,120}?)"
 
@@ -46,6 +45,12 @@ def usages() -> list[str]:
     return [command.usage for command in TABLE.values()]
 
 
+def _told(player: Player) -> str:
+    if player.email and not player.stopped:
+        return "The bot will tell the player."
+    return f"The player {'has asked for no mail' if player.email else 'has no address'}, and is not told."
+
+
 def _command(
     usage: str, pattern: str, *, text: bool = False
 ) -> Callable[[Callable[..., str]], Callable[..., str]]:
@@ -65,14 +70,14 @@ def enter(desk: Desk, player: str, text: str) -> str:
     states = {"seated": "has a seat", "withdrawn": "is withdrawn"}
     return (
         f"The entry of {now.name} "
-        f"{states.get(now.state or '', 'is a standby' if now.complete else missing)}. {_TOLD}"
+        f"{states.get(now.state or '', 'is a standby' if now.complete else missing)}. {_told(found)}"
     )
 
 
 @_command("withdraw Livia", rf"withdraw:? {_PLAYER}")
 def withdraw(desk: Desk, player: str) -> str:
     commands.withdraw(desk.turn, desk.editor, found := find(desk.turn, player), desk.given)
-    return f"Withdrawn: {found.name}. {_TOLD}"
+    return f"Withdrawn: {found.name}. {_told(found)}"
 
 
 @_command("reinstate Livia", rf"reinstate:? {_PLAYER}")
@@ -81,7 +86,7 @@ def reinstate(desk: Desk, player: str) -> str:
     standby = (
         ", as a standby: no seat is free" if desk.turn.seat_for(found).state == SeatState.STANDBY else ""
     )
-    return f"Reinstated: {found.name}{standby}. {_TOLD}"
+    return f"Reinstated: {found.name}{standby}. {_told(found)}"
 
 
 @_command(
@@ -91,21 +96,25 @@ def reinstate(desk: Desk, player: str) -> str:
 )
 def rename(desk: Desk, player: str, name: str, field: str = "", whose: str = "") -> str:
     commands.rename(
-        desk.turn, desk.editor, find(desk.turn, player), (field or whose or "player").lower(), name.strip()
+        desk.turn,
+        desk.editor,
+        found := find(desk.turn, player),
+        (field or whose or "player").lower(),
+        name.strip(),
     )
-    return f"Corrected. {_TOLD}"
+    return f"Corrected. {_told(found)}"
 
 
 @_command("strike Livia, for her published words", rf"strike:? {_PLAYER}")
 def strike(desk: Desk, player: str) -> str:
     commands.strike(desk.turn, desk.editor, found := find(desk.turn, player))
-    return f"The words of {found.name} are struck out. {_TOLD}"
+    return f"The words of {found.name} are struck out. {_told(found)}"
 
 
 @_command("remit Livia", rf"remit:? {_PLAYER}")
 def remit(desk: Desk, player: str) -> str:
     commands.remit(desk.turn, desk.editor, found := find(desk.turn, player))
-    return f"Remitted. Fines left: {found.fines}, for {found.name}. {_TOLD}"
+    return f"Remitted. Fines left: {found.fines}, for {found.name}. {_told(found)}"
 
 
 @_command(
@@ -117,7 +126,7 @@ def remit(desk: Desk, player: str) -> str:
 def points(desk: Desk, player: str, number: str | int, reason: str = "", text: str = "") -> str:
     count = int(str(number).replace("−", "-"))
     commands.award(desk.turn, desk.editor, found := find(desk.turn, player), count, f"{reason} {text}")
-    return f"Booked for {found.name}. The bot will tell the list and the player."
+    return f"Booked for {found.name}, and the list will hear of it. {_told(found)}"
 
 
 @_command(

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from bot.games.calendar import slots
 from bot.games.context import RefusalError, Turn
@@ -53,6 +53,13 @@ def rewind(turn: Turn, moment: datetime) -> None:
     """While marks are expected, a turn happens at the time when it first did."""
     if mark := expected(turn):
         turn.now, turn.already_sent = min(turn.now, moment), mark.delivered
+
+
+def rewind_to_mail(turn: Turn, arrived: datetime) -> None:
+    """A mail was first handled no sooner than the mark before it, which may be long after it came."""
+    if mark := expected(turn):
+        before = turn.session.scalar(select(Mark).where(Mark.id < mark.id).order_by(Mark.id.desc()).limit(1))
+        rewind(turn, max(arrived, datetime.fromisoformat(marks.body_of(before)["at"])) if before else arrived)
 
 
 def repeating(turn: Turn, kind: type[log.Act], name: str = "") -> None:

@@ -23,6 +23,7 @@ from bot.transport.failures import Whose
 OUTAGE_WORTH_A_MAIL = timedelta(minutes=30)
 DELAY_WORTH_A_WORD = timedelta(hours=4)
 STRANGER_WORTH_A_WORD = timedelta(days=2)
+FAR_AHEAD = timedelta(days=1)
 IDLE_TOO_LONG = timedelta(minutes=15)
 
 _UNSETTLED = (
@@ -67,6 +68,12 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
     ):
         link = drand.link(turn.settings.dice.relays[0], wanted[0])
         yield Found(told.NoSignature(wanted[0], link, unsigned.error), "beacon")
+    if (
+        (wanted := line_ups.awaited(turn))
+        and (due := year.next_due(turn))
+        and wanted[1] > max(due, turn.now) + FAR_AHEAD
+    ):
+        yield Found(told.BeaconFarAhead(turn.local(wanted[1])), "beacon ahead")
     if unmarked := failed.get(incidents.MARKS):
         yield Found(told.MarksFail(_sentence(unmarked.error)), "marks")
     if unsaved := failed.get(incidents.BACKUP):
