@@ -16,7 +16,7 @@ from bot.games.trouble import incidents
 from bot.games.views.status import mailbox_state
 from bot.notices import troubles as told
 from bot.notices.log import SetAside
-from bot.registry.models import Audience, Bounce, LogLine, Outgoing, Phase, Sending, UnreadMail
+from bot.registry.models import Audience, Bounce, Incident, LogLine, Outgoing, Phase, Sending, UnreadMail
 from bot.transport import drand
 from bot.transport.failures import Whose
 
@@ -61,19 +61,8 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
     failed = incidents.every(turn)
     if step := failed.get(incidents.STEP):
         yield Found(told.StepFailed(step.error), f"step {step.error}")
-    if (
-        (unsigned := failed.get(incidents.BEACON))
-        and (wanted := line_ups.awaited(turn))
-        and unsigned.detail == str(wanted[0])
-    ):
-        link = drand.link(turn.settings.dice.relays[0], wanted[0])
-        yield Found(told.NoSignature(wanted[0], link, unsigned.error), "beacon")
-    if (
-        (wanted := line_ups.awaited(turn))
-        and (due := year.next_due(turn))
-        and wanted[1] > max(due, turn.now) + FAR_AHEAD
-    ):
-        yield Found(told.BeaconFarAhead(turn.local(wanted[1])), "beacon ahead")
+    if wanted := line_ups.awaited(turn):
+        yield from _of_the_beacon(turn, *wanted, failed.get(incidents.BEACON))
     if unmarked := failed.get(incidents.MARKS):
         yield Found(told.MarksFail(_sentence(unmarked.error)), "marks")
     if unsaved := failed.get(incidents.BACKUP):
@@ -84,6 +73,14 @@ def _of_the_bot(turn: Turn) -> Iterator[Found]:
         turn.settings
     ):
         yield Found(told.TemplateFailed(template.error), f"template {template.detail}")
+
+
+def _of_the_beacon(turn: Turn, number: int, signed: datetime, unsigned: Incident | None) -> Iterator[Found]:
+    if unsigned and unsigned.detail == str(number):
+        link = drand.link(turn.settings.dice.relays[0], number)
+        yield Found(told.NoSignature(number, link, unsigned.error), "beacon")
+    if (due := year.next_due(turn)) and signed > max(due, turn.now) + FAR_AHEAD:
+        yield Found(told.BeaconFarAhead(turn.local(signed)), "beacon ahead")
 
 
 def _of_reading(turn: Turn) -> Iterator[Found]:
